@@ -1,0 +1,1 @@
+"""Running trials: their seeds, their store, and the workers that compute them."""

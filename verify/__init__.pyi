@@ -1,0 +1,1 @@
+from .claim import Claim as Claim

@@ -1,0 +1,76 @@
+"""A claim as data, and the settings under which its check runs."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from empirical.trials.execution import Execution
+from verify.evidence import Finding, Verdict
+
+T = TypeVar("T")
+
+HETEROGENEITY_PAPER = "Kavian et al. (arXiv 2503.01598)"
+DERIVED_HERE = "derived here"
+DERIVED_FROM_HIERARCHICAL_PAPER = (
+    "derived here, after the prose of Filatrella et al. (arXiv 2605.03499)"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """The settings of one verification run, and what its checks have computed so far."""
+
+    profile: str = "quick"
+    seed: int = 0
+    execution: Execution = field(default_factory=Execution)
+    _computed: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def sized(self, *, quick: T, paper: T) -> T:
+        """Pick the value for this run's profile."""
+        return paper if self.profile == "paper" else quick
+
+    def shared(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """Call ``compute(self, *arguments)`` once per run, however many claims ask for it."""
+        key = (compute, arguments)
+        if key not in self._computed:
+            self._computed[key] = compute(self, *arguments)
+        result: T = self._computed[key]
+        return result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum:
+    """Marks a claim as a paper's printed form that fails, and points to what holds instead."""
+
+    title: str
+    repaired_by: tuple[str, ...]
+    consequence: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """A slip in a paper that no computation can decide, so it has no verdict."""
+
+    source: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A statement and the check that decides it.
+
+    ``statement`` is text with LaTeX between dollar signs. ``expected`` lists every verdict that
+    the claim accepts. A false twin names in ``twin_of`` the claim whose check it shows can fail.
+    A ``headline`` is a short question that the report's first screen answers with this verdict.
+    ``cost`` estimates the check's wall time in seconds, where that is more than a moment.
+    """
+
+    id: str
+    statement: str
+    source: str
+    expected: tuple[Verdict, ...]
+    check: Callable[[Context], Finding]
+    twin_of: str | None = None
+    erratum: Erratum | None = None
+    headline: str | None = None
+    cost: Callable[[Context], float] | None = None

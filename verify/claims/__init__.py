@@ -1,0 +1,1 @@
+"""The built-in claims: each module here lists its own in ``CLAIMS``, and slips in ``NOTES``."""

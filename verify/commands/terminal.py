@@ -1,0 +1,93 @@
+"""What the commands share: common options, key=value arguments, tables, JSON and progress."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from symbolic.errors import InputError
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+JobsOption = Annotated[
+    int | None, typer.Option(help="Worker processes.", show_default="one per core")
+]
+DeviceOption = Annotated[str, typer.Option(help="Where the CNN trains: auto, cpu or cuda.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Send the trials to this Dask scheduler.")
+]
+StoreOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Keep finished trials here, and reuse those it holds."),
+]
+
+
+def read_assignments(arguments: Iterable[str]) -> dict[str, str]:
+    """Split ``key=value`` arguments."""
+    assignments: dict[str, str] = {}
+    for argument in arguments:
+        key, equals, value = argument.partition("=")
+        if not equals or not key:
+            raise InputError(f"expected key=value, with no spaces around '='; got {argument!r}")
+        if key in assignments:
+            raise InputError(f"{key} is given twice")
+        assignments[key] = value
+    return assignments
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None
+) -> None:
+    """Print cells as plain text: nothing in them is read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 200  # a log or a pipe keeps each row on one line
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        table.add_row(*map(format_cell, row))
+    if title:
+        print(title)
+    console.print(table)
+
+
+def format_cell(cell: object) -> str:
+    if cell is None:
+        return ""
+    return f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a callback (label, done, total) that draws one bar per label on standard error."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+    console = Console(stderr=True)
+    tasks: dict[str, TaskID] = {}
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    ) as bars:
+
+        def advance(label: str, done: int, total: int) -> None:
+            if label not in tasks:
+                tasks[label] = bars.add_task(label)
+            bars.update(tasks[label], completed=done, total=total, visible=done < total)
+
+        yield advance

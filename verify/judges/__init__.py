@@ -1,0 +1,1 @@
+"""The rules that turn proofs, instances and measurements into verdicts."""

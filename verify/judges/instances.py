@@ -1,0 +1,92 @@
+"""Verdicts on ``left <= right`` over instances that Hypothesis generates."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+import hypothesis
+from flint import arb
+from hypothesis import HealthCheck, Phase
+from hypothesis.strategies import SearchStrategy
+
+from verify.evidence import Evidence, Finding, Verdict
+
+T = TypeVar("T")
+Sides = tuple[float, float]
+
+# A float excess is only a lead, so no more than this many get the slow, exact re-check.
+MOST_RECHECKS = 5
+
+
+def explore(
+    strategy: SearchStrategy[T],
+    *,
+    examples: int,
+    seed: int,
+    tightness: Callable[[T], Mapping[str, float]] | None = None,
+) -> list[T]:
+    """Draw instances, steered toward large values of each finite score of ``tightness``."""
+    found: list[T] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        phases=(Phase.generate, Phase.target),
+        suppress_health_check=list(HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def visit(instance: T) -> None:
+        found.append(instance)
+        for label, score in (tightness(instance) if tightness else {}).items():
+            hypothesis.target(float(score), label=label)
+
+    visit()
+    return found
+
+
+def judge_instances(
+    instances: Sequence[T],
+    sides: Callable[[T], Iterable[Sides]],
+    *,
+    recheck: Callable[[T], Iterable[tuple[arb, arb]]],
+    describe: Callable[[T], dict[str, str]],
+    tolerance: float = 1e-9,
+) -> Finding:
+    """Decide whether ``left <= right`` for every pair that ``sides`` yields on every instance.
+
+    An excess above ``tolerance`` refutes only once ``recheck`` confirms it in ball arithmetic.
+    An instance that yields no pair is outside the claim's conditions and is not counted.
+    """
+    evaluated = [(instance, pairs) for instance in instances if (pairs := list(sides(instance)))]
+    ratios = [left / right for _, pairs in evaluated for left, right in pairs if right > tolerance]
+    largest_ratio = max((ratio for ratio in ratios if ratio == ratio), default=None)
+
+    def finding(verdict: Verdict, summary: str, witness: dict[str, str]) -> Finding:
+        evidence = Evidence(
+            summary=summary, witness=witness, instances=len(evaluated), largest_ratio=largest_ratio
+        )
+        return Finding(verdict, evidence)
+
+    # Written with "not" so that a NaN is a lead and never a pass.
+    leads = [
+        (max(left - right for left, right in pairs), instance)
+        for instance, pairs in evaluated
+        if not all(left <= right + tolerance for left, right in pairs)
+    ]
+    leads.sort(key=lambda lead: -lead[0])
+    for _, instance in leads[:MOST_RECHECKS]:
+        for left_ball, right_ball in recheck(instance):
+            if left_ball > right_ball:
+                shown = {"left side": left_ball.str(12), "right side": right_ball.str(12)}
+                summary = (
+                    f"Fails on {len(leads)} of {len(evaluated)} instances. On the witness, "
+                    f"{float(left_ball):.6g} > {float(right_ball):.6g} in ball arithmetic."
+                )
+                return finding(Verdict.REFUTED, summary, describe(instance) | shown)
+    if leads:
+        summary = "Floats show an excess that ball arithmetic does not confirm; see the witness."
+        return finding(Verdict.INCONCLUSIVE, summary, describe(leads[0][1]))
+    if not evaluated:
+        return finding(Verdict.INCONCLUSIVE, "No instance met the claim's conditions.", {})
+    return finding(Verdict.HOLDS, f"No counterexample among {len(evaluated)} instances.", {})

@@ -1,0 +1,49 @@
+"""Verdicts on measured means: the whole interval must lie on one side."""
+
+import math
+from collections.abc import Mapping
+
+from empirical.statistics import Estimate, runs_to_resolve
+from verify.evidence import Evidence, Finding, Verdict
+
+CLAIM_ERROR_LEVEL = 0.001
+
+
+def cell_error_level(cells: int) -> float:
+    """Each claim's own error level, split evenly over its cells."""
+    return CLAIM_ERROR_LEVEL / cells
+
+
+def judge_means(
+    cells: Mapping[str, Estimate], *, runs: int, above: float = -math.inf, below: float = math.inf
+) -> Finding:
+    """Decide whether every cell's true mean lies strictly between ``above`` and ``below``.
+
+    Give ``below=0`` for "negative", and both limits for "no effect within this margin". The
+    intervals must be at ``cell_error_level(len(cells))``.
+    """
+    if any(cell.error_level > cell_error_level(len(cells)) for cell in cells.values()):
+        raise ValueError("the intervals are narrower than the claim's error level allows")
+    wrong = [name for name, cell in cells.items() if cell.low > below or cell.high < above]
+    undecided = [name for name, cell in cells.items() if not above < cell.low <= cell.high < below]
+    if wrong:
+        verdict = Verdict.REFUTED
+        summary = f"The whole interval is on the wrong side at {'; '.join(wrong)} ({runs} runs)."
+    elif undecided:
+        verdict = Verdict.INCONCLUSIVE
+        needs = [_runs_needed(cells[name], runs, above, below) for name in undecided]
+        remedy = (
+            "The mean sits on the limit, so more runs may not decide it."
+            if None in needs
+            else f"About {max(filter(None, needs)):,} runs would decide an effect of this size."
+        )
+        summary = f"With {runs} runs the interval straddles at {'; '.join(undecided)}. {remedy}"
+    else:
+        verdict = Verdict.SUPPORTED
+        summary = f"Every interval lies on the claimed side ({runs} runs)."
+    return Finding(verdict, Evidence(summary=summary, estimates=dict(cells)))
+
+
+def _runs_needed(cell: Estimate, runs: int, above: float, below: float) -> int | None:
+    nearest_limit = min(above, below, key=lambda limit: abs(cell.mean - limit))
+    return runs_to_resolve(cell, runs, threshold=nearest_limit)
