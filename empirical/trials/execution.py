@@ -4,13 +4,42 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from symbolic.errors import InputError
+from symbolic.parameters import Choice, Integers, require
+
+JOBS = Integers(1, 1024)
+DEVICES = Choice(("auto", "cpu", "cuda"))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Execution:
-    """``jobs`` of None uses every core. ``progress`` hears (label, trials done, trials in all)."""
+    """``jobs`` of None uses every core. ``progress`` hears (label, trials done, trials in all).
+
+    ``scheduler`` is the address of a Dask scheduler that takes the place of the local workers.
+    ``store`` is a folder that keeps finished trials, so that a later run reuses them.
+    """
 
     jobs: int | None = None
     device: str = "auto"
     scheduler: str | None = None
     store: Path | None = None
     progress: Callable[[str, int, int], None] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "device", require("device", self.device, DEVICES))
+        if self.jobs is not None:
+            object.__setattr__(self, "jobs", require("jobs", self.jobs, JOBS))
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise InputError("scheduler must be an address such as tcp://HOST:8786; got nothing")
+        if self.store is not None:
+            store = Path(self.store).expanduser()
+            if store.exists() and not store.is_dir():
+                raise InputError(f"the store must be a folder, and {store} is a file")
+            object.__setattr__(self, "store", store)
+
+    @property
+    def workers(self) -> int:
+        """The number of local worker processes."""
+        from joblib import cpu_count
+
+        return self.jobs or int(cpu_count())

@@ -1,0 +1,77 @@
+"""An experiment as data, and the list of those that fedgap has.
+
+A module in ``empirical/experiments`` that defines ``EXPERIMENT`` joins the list. It is named after
+its experiment (``mnist_noise.py`` for ``mnist-noise``), and importing it must not import torch.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import empirical.experiments
+from empirical.results import ExperimentResult, Measurements
+from empirical.trials.execution import Execution
+from symbolic.errors import InputError
+from symbolic.parameters import SEEDS, Integers, Parameter, resolve
+
+SEED = Parameter("seed", "the seed that every trial's randomness comes from", SEEDS, 0)
+
+
+def runs_parameter(default: int) -> Parameter:
+    """The ``runs`` key, which every experiment has."""
+    return Parameter("runs", "repetitions of each cell", Integers(1, 100_000), default)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    """``measure`` gets every parameter's value, checked and with the defaults filled in."""
+
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    measure: Callable[[Mapping[str, Any], Execution], Measurements]
+
+    def run(self, *, execution: Execution | None = None, **given: Any) -> ExperimentResult:
+        settings = resolve(self.parameters, given, owner=self.name)
+        measured = self.measure(settings, execution or Execution())
+        warnings = list(measured.warnings)
+        if not all(cell.has_intervals for cell in measured.cells):
+            warnings.append("There are too few independent runs for an interval; raise runs.")
+        return ExperimentResult(
+            experiment=self.name,
+            settings=settings,
+            cells=measured.cells,
+            warnings=warnings,
+            extras=measured.extras,
+        )
+
+
+def all_experiments() -> list[Experiment]:
+    """Every experiment, in order of name."""
+    return [experiment for module in _modules() if (experiment := _defined_in(module))]
+
+
+def find_experiment(name: str) -> Experiment:
+    """The experiment called ``name``. Only its own module is imported."""
+    module = name.replace("-", "_")
+    if module in _modules() and (experiment := _defined_in(module)):
+        return experiment
+    names = ", ".join(experiment.name for experiment in all_experiments())
+    raise InputError(f"there is no experiment {name!r}; the experiments are {names}")
+
+
+def run_experiment(
+    name: str, /, *, execution: Execution | None = None, **settings: Any
+) -> ExperimentResult:
+    """Run an experiment with the keys of ``fedgap run``: ``run_experiment("balls", n=100)``."""
+    return find_experiment(name).run(execution=execution, **settings)
+
+
+def _modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(empirical.experiments.__path__)]
+
+
+def _defined_in(module: str) -> Experiment | None:
+    return getattr(importlib.import_module(f"empirical.experiments.{module}"), "EXPERIMENT", None)

@@ -1,0 +1,1 @@
+"""The experiments. A module here that defines ``EXPERIMENT`` is found by its name."""
