@@ -1,1 +1,9 @@
+from .divergences import h_b as h_b
+from .divergences import h_b_inverse as h_b_inverse
+from .divergences import h_d as h_d
+from .divergences import h_d_inverse as h_d_inverse
+from .divergences import kl as kl
+from .divergences import kl_inverse as kl_inverse
 from .errors import InputError as InputError
+from .precision import enclosure as enclosure
+from .precision import precise_value as precise_value

@@ -1,0 +1,213 @@
+"""Binary entropy, h_D and binary kl, with their inverses, in nats.
+
+Each is one SymPy expression, from which its formula and its Arb enclosure come.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import arb, ctx
+from numpy.typing import ArrayLike
+
+from symbolic import stable
+from symbolic.balls import ball, enclose
+from symbolic.errors import InputError
+from symbolic.stable import Floats
+
+
+class XLogRatio(sympy.Function):  # type: ignore[misc]
+    """a log(a/b), which is 0 at a = 0 and infinite at b = 0 < a."""
+
+    @classmethod
+    def eval(cls, a: Any, b: Any) -> Any:
+        return sympy.S.Zero if a.is_zero else sympy.oo if b.is_zero else None
+
+    @staticmethod
+    def ball(a: arb, b: arb) -> arb:
+        if a.is_zero():
+            return a
+        if b.is_zero():
+            return arb.pos_inf() if a > 0 else arb.nan()
+        if a > 0:
+            return a * (a / b).log()
+        # The ball reaches 0, from where a log a falls until a = 1/e.
+        top, turn = a.upper(), arb(-1).exp()
+        at_top = top * top.log() if top > 0 else arb(0)
+        return at_top.union(arb(0)).union(at_top if top < turn else -turn) - a * b.log()
+
+
+_x, _y = sympy.symbols("x y", cls=sympy.Dummy)
+_H_B = -XLogRatio(_x, 1) - XLogRatio(1 - _x, 1)
+_H_D = 2 * _H_B.subs(_x, (_x + _y) / 2) - _H_B - _H_B.subs(_x, _y)
+_KL = XLogRatio(_x, _y) + XLogRatio(1 - _x, 1 - _y)
+
+
+def _with_logarithms(expression: Any, x: Any, y: Any = 0) -> Any:
+    placed = expression.subs({_x: x, _y: y}, simultaneous=True)
+    return placed.replace(XLogRatio, lambda a, b: a * sympy.log(a / b))
+
+
+def h_b_expr(x: Any) -> Any:
+    return _with_logarithms(_H_B, x)
+
+
+def h_d_expr(x: Any, y: Any) -> Any:
+    return _with_logarithms(_H_D, x, y)
+
+
+def kl_expr(q: Any, p: Any) -> Any:
+    return _with_logarithms(_KL, q, p)
+
+
+def h_b_ball(x: Any) -> arb:
+    return enclose(_H_B, {_x: x})
+
+
+def h_d_ball(x: Any, y: Any) -> arb:
+    return enclose(_H_D, {_x: x, _y: y})
+
+
+def kl_ball(q: Any, p: Any) -> arb:
+    return enclose(_KL, {_x: q, _y: p})
+
+
+def h_b_inverse_ball(y: Any) -> arb:
+    return _invert_in_balls(lambda x, _: h_b_ball(x), ball(y), arb(0), arb(0.5))
+
+
+def h_d_inverse_ball(y: Any, c: Any) -> arb:
+    return _invert_in_balls(h_d_ball, ball(y), ball(c), arb(1))
+
+
+def kl_inverse_ball(q: Any, c: Any) -> arb:
+    return _invert_in_balls(lambda p, start: kl_ball(start, p), ball(c), ball(q), arb(1))
+
+
+def _invert_in_balls(function: Callable[[arb, arb], arb], level: arb, start: arb, stop: arb) -> arb:
+    """Enclose sup{x <= stop: function(x, start) <= level}, which grows with level and start."""
+    bits = ctx.prec
+
+    def bisect(low: arb, beyond: Callable[[arb], bool]) -> tuple[arb, arb]:
+        high = stop
+        for _ in range(bits):
+            middle = ((low + high) / 2).mid()
+            low, high = (low, middle) if beyond(middle) else (middle, high)
+        return low, high
+
+    if level.is_zero():
+        return start
+    if level.is_nan() or not start.is_finite():
+        return arb.nan()
+    with ctx.workprec(2 * bits + 32):
+        least, most = start.lower().max(arb(0)).mid(), start.upper().min(stop).mid()
+        if least >= stop or function(stop, least) <= level:
+            return stop
+        below, _ = bisect(least, lambda x: not function(x, least) <= level)
+        _, above = bisect(most, lambda x: function(x, most) > level)
+        return below.union(above)
+
+
+class HdInverse(sympy.Function):  # type: ignore[misc]
+    """sup{x in [0, 1]: h_D(x, c) <= y}, for use inside expressions."""
+
+    nargs = 2
+    ball = staticmethod(h_d_inverse_ball)
+
+    def _latex(self, printer: Any) -> str:
+        y, c = map(printer._print, self.args)
+        return rf"h_D^{{-1}}\left({y} \mid {c}\right)"
+
+
+class KlInverse(sympy.Function):  # type: ignore[misc]
+    """sup{p in [0, 1]: kl(q, p) <= c}, for use inside expressions."""
+
+    nargs = 2
+    ball = staticmethod(kl_inverse_ball)
+
+    def _latex(self, printer: Any) -> str:
+        q, c = map(printer._print, self.args)
+        return rf"\mathrm{{kl}}^{{-1}}\left({q}, {c}\right)"
+
+
+def h_b(x: ArrayLike) -> Any:
+    """The binary entropy -x ln x - (1-x) ln(1-x), for floats or arrays in [0, 1].
+
+    >>> round(h_b(0.5), 6)
+    0.693147
+    """
+    return _unwrap(stable.binary_entropy(*_checked(x=(x, 1))))
+
+
+def h_d(x: ArrayLike, y: ArrayLike) -> Any:
+    """2 h_b((x+y)/2) - h_b(x) - h_b(y): twice the Jensen-Shannon divergence of two coins.
+
+    Equation 16 of Kavian et al. (arXiv 2503.01598), in nats; divide by ln 2 for bits.
+
+    >>> round(h_d(0.5, 0), 9)
+    0.431523109
+    """
+    return _unwrap(stable.jensen_gap(*_checked(x=(x, 1), y=(y, 1))))
+
+
+def kl(q: ArrayLike, p: ArrayLike) -> Any:
+    """q ln(q/p) + (1-q) ln((1-q)/(1-p)); infinite where p rules out what q allows.
+
+    >>> kl(0.5, 0)
+    inf
+    """
+    return _unwrap(stable.relative_entropy(*_checked(q=(q, 1), p=(p, 1))))
+
+
+def h_b_inverse(y: ArrayLike) -> Any:
+    """sup{x in [0, 1/2]: h_b(x) <= y}, never below the true value.
+
+    >>> round(h_b_inverse(h_b(0.11)), 9)
+    0.11
+    """
+    (level,) = _checked(y=(y, math.inf))
+    return _invert(stable.binary_entropy, level, np.zeros_like(level), 0.5)
+
+
+def h_d_inverse(y: ArrayLike, c: ArrayLike) -> Any:
+    """sup{x in [0, 1]: h_D(x, c) <= y}, never below the true value.
+
+    >>> round(h_d_inverse(0.1, 0), 9)
+    0.136996077
+    """
+    level, start = _checked(y=(y, math.inf), c=(c, 1))
+    return _invert(lambda x: stable.jensen_gap(x, start), level, start, 1.0)
+
+
+def kl_inverse(q: ArrayLike, c: ArrayLike) -> Any:
+    """sup{p in [0, 1]: kl(q, p) <= c}, never below the true value.
+
+    >>> kl_inverse(0.6, 3000)
+    1.0
+    """
+    start, level = _checked(q=(q, 1), c=(c, math.inf))
+    return _invert(lambda p: stable.relative_entropy(start, p), level, start, 1.0)
+
+
+def _invert(function: Callable[[Floats], Floats], level: Floats, start: Floats, stop: float) -> Any:
+    root = stable.first_float_above(function, level, start, stop)
+    return _unwrap(np.where(level == 0, start, root))
+
+
+def _checked(**arguments: tuple[ArrayLike, float]) -> tuple[Floats, ...]:
+    """Broadcast the arguments, each of which must lie between 0 and its upper limit."""
+    try:
+        arrays = np.broadcast_arrays(*(np.asarray(value, float) for value, _ in arguments.values()))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{' and '.join(arguments)}: {error}") from None
+    for array, (name, (_, limit)) in zip(arrays, arguments.items(), strict=True):
+        outside = ~((array >= 0) & (array <= limit))
+        if outside.any():
+            raise InputError(f"{name} must lie in [0, {limit:g}]; got {array[outside].flat[0]}")
+    return arrays
+
+
+def _unwrap(values: Floats) -> Any:
+    return float(values) if np.ndim(values) == 0 else values
