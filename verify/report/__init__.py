@@ -1,0 +1,1 @@
+"""Presentation: the HTML report, its figures, and the exports for papers and CI."""

@@ -1,0 +1,70 @@
+"""Self-contained HTML pages: the templates, and a plain page of sections."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from verify.charts import Chart, Panel, Table
+from verify.report.drawing import draw_panel
+from verify.report.exports import chart_csv, show_cell
+from verify.report.typesetting import typeset_formula, typeset_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    """A heading over plain-text paragraphs, tables and charts."""
+
+    title: str
+    paragraphs: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+
+
+def render_page(*, title: str, lead: list[str], sections: list[Section]) -> str:
+    """A page in the report's style. All text is escaped."""
+    return render_template("page.html", title=title, lead=lead, sections=sections)
+
+
+def render_template(name: str, **values: Any) -> str:
+    return _templates().get_template(name).render(**values)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("verify.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "cell": show_cell,
+        "formula": typeset_formula,
+        "typeset": typeset_text,
+        "image_uri": _image_uri,
+        "csv_uri": lambda chart: _data_uri("text/csv", chart_csv(chart)),
+    }
+    return environment
+
+
+def _image_uri(panel: Panel) -> str:
+    svg = draw_panel(panel).decode()
+    svg = re.sub(r"<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    # Inside tags only: hundredths of a point are enough, and single quotes need no escaping.
+    svg = re.sub(r"<[^>]*>", _compact_tag, svg)
+    return _data_uri("image/svg+xml", re.sub(r"\s+", " ", svg))
+
+
+def _compact_tag(tag: re.Match[str]) -> str:
+    return re.sub(r"(\.\d\d)\d+", r"\1", tag[0]).replace("'", "").replace('"', "'")
+
+
+def _data_uri(media_type: str, text: str) -> Markup:
+    """Safe inside a double-quoted attribute, since quoting leaves no " or & behind."""
+    return Markup(f"data:{media_type};charset=utf-8," + quote(text, safe=" /:=;,'()"))
