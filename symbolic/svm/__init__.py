@@ -1,0 +1,1 @@
+"""Distributed SVMs: the setups, the printed and explicit bounds, and their derivations."""
