@@ -1,0 +1,1 @@
+"""One round of federated averaging on a finite alphabet, solved exactly."""
