@@ -1,0 +1,1 @@
+"""Linear classifiers trained by SGD on each client and averaged once."""

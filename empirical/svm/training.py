@@ -1,0 +1,194 @@
+"""Training one client's model, with the compiled kernel or with scikit-learn."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from empirical.svm import kernel
+from empirical.svm.learner import LOSSES, Learner, LinearModel
+from symbolic.errors import InputError
+
+MOST_GRAM_BYTES = 2**28
+MOST_UNROLLED_VECTORS = 8
+GRAM_BLOCK = 100
+DIVERGED = "training diverged; use a smaller step, or scale the features down"
+
+
+def train_svm(
+    features: ArrayLike,
+    labels: ArrayLike,
+    learner: Learner | None = None,
+    *,
+    seed: int = 0,
+    gram: NDArray[Any] | None = None,
+) -> LinearModel:
+    """Train on rows of ``features`` with ``labels`` of -1 and +1; one label alone will do.
+
+    Features of float32 are trained in float32 and all others in float64. ``seed`` fixes the
+    visiting order. ``gram`` may hold ``nested_gram`` of rows that begin with these, to save a
+    product. With the same visiting order, the weights are those of scikit-learn's
+    ``SGDClassifier(learning_rate="constant", tol=None)``.
+
+    >>> model = train_svm([[2.0], [-2.0]], [1, -1], Learner(step=0.125, intercept=False))
+    >>> model.weights
+    array([0.75])
+    """
+    learner = learner or Learner()
+    rows, signs = np.asarray(features), np.asarray(labels)
+    if rows.ndim != 2 or rows.size == 0 or signs.shape != rows.shape[:1]:
+        raise InputError(
+            "training needs a table of features that is not empty, and one label per row; "
+            f"got the shapes {rows.shape} and {signs.shape}"
+        )
+    if not ((signs == 1) | (signs == -1)).all():
+        raise InputError("every label must be -1 or +1")
+    rows = np.ascontiguousarray(rows, np.float32 if rows.dtype == np.float32 else np.float64)
+    signs = signs.astype(np.float64)
+    squared_lengths = np.einsum("ij,ij->i", rows, rows).astype(np.float64)
+    if not np.isfinite(squared_lengths).all():
+        raise InputError("every feature must be finite, and small enough to be squared")
+    if learner.engine == "sklearn":
+        model = _train_with_sklearn(rows, signs, learner, seed)
+    elif _is_plain_hinge(learner) and not uses_gram(*rows.shape, learner, rows.dtype):
+        model = _train_plain_hinge(rows, signs, learner, seed)
+    else:
+        model = _train_any(rows, signs, squared_lengths, learner, seed, gram)
+    # scikit-learn clips its gradients at 1e12, so its weights stay finite when they diverge.
+    if not np.abs(model.weights).max() + abs(model.intercept) < 1e9:
+        raise InputError(DIVERGED)
+    return model
+
+
+def uses_gram(points: int, dimension: int, learner: Learner, dtype: np.dtype[Any]) -> bool:
+    """Whether a Gram matrix fits in its allowance, and saves more than its product costs."""
+    return (
+        learner.engine == "numba"
+        and points <= min(2 * dimension, 20 * learner.epochs)
+        and points**2 * dtype.itemsize <= MOST_GRAM_BYTES
+    )
+
+
+def nested_gram(rows: NDArray[Any]) -> NDArray[Any]:
+    """A padded Gram matrix, built in blocks so that no later block changes a bit of the others."""
+    gram = kernel.padded_zeros(len(rows), len(rows), rows.dtype)
+    for start in range(0, len(rows), GRAM_BLOCK):
+        end = min(start + GRAM_BLOCK, len(rows))
+        gram[:end, start:end] = products = rows[:end] @ rows[start:end].T
+        gram[start:end, :start] = products[:start].T
+    return gram
+
+
+def visiting_order(points: int, epochs: int, *, seed: int = 0) -> NDArray[np.uint32]:
+    """The order in which the kernel visits the points: one row per epoch."""
+    order, stream = _start_shuffle(points, seed)
+    visits = np.empty((epochs, points), np.uint32)
+    for epoch in visits:
+        kernel.shuffle(order, stream)
+        epoch[:] = order
+    return visits
+
+
+def _start_shuffle(points: int, seed: int) -> tuple[NDArray[np.uint32], NDArray[Any]]:
+    stream = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    return np.arange(points, dtype=np.uint32), stream
+
+
+def _is_plain_hinge(learner: Learner) -> bool:
+    return learner.loss == "hinge" and learner.penalty == 0 and learner.norm_limit is None
+
+
+def _train_plain_hinge(
+    features: NDArray[Any], labels: NDArray[np.float64], learner: Learner, seed: int
+) -> LinearModel:
+    points, dimension = features.shape
+    rows = kernel.padded_zeros(points, dimension + 1, features.dtype)
+    np.multiply(features, labels.astype(features.dtype)[:, None], out=rows[:, :dimension])
+    rows[:, dimension] = labels * learner.intercept
+    weights = kernel.padded_zeros(1, dimension + 1, features.dtype)[0]
+    vectors = weights.nbytes // kernel.VECTOR_BYTES
+    unrolled = (0,) * vectors if vectors <= MOST_UNROLLED_VECTORS else ()
+    violated = np.ones(points, np.bool_)
+    order, stream = _start_shuffle(points, seed)
+    kernel.descend_hinge(
+        rows, weights, unrolled, violated, order, stream, learner.epochs, learner.step
+    )
+    return LinearModel(weights[:dimension].astype(np.float64), float(weights[dimension]))
+
+
+def _train_any(
+    features: NDArray[Any],
+    labels: NDArray[np.float64],
+    squared_lengths: NDArray[np.float64],
+    learner: Learner,
+    seed: int,
+    gram: NDArray[Any] | None,
+) -> LinearModel:
+    points, dimension = features.shape
+    dual = uses_gram(points, dimension, learner, features.dtype)
+    state = kernel.padded_zeros(1, points if dual else dimension, features.dtype)[0]
+    if not dual:
+        rows = kernel.padded_zeros(points, dimension, features.dtype)
+        rows[:, :dimension] = features
+    elif gram is None:
+        rows = kernel.padded_zeros(points, points, features.dtype)
+        np.matmul(features, features.T, out=rows[:, :points])
+    else:
+        # The kernel checks no index.
+        rows = np.ascontiguousarray(gram, features.dtype)
+        if rows.shape[0] < points or rows.shape[1] < state.size:
+            raise InputError(f"gram must be nested_gram of at least these {points} rows")
+    coefficients = np.zeros(points)
+    limit = learner.norm_limit or math.inf
+    scale, intercept = kernel.descend(
+        rows,
+        dual,
+        state,
+        coefficients,
+        labels,
+        squared_lengths,
+        *_start_shuffle(points, seed),
+        learner.epochs,
+        learner.step,
+        LOSSES.index(learner.loss),
+        max(0.0, 1 - learner.step * learner.penalty),
+        learner.intercept,
+        limit,
+    )
+    with np.errstate(over="ignore", invalid="ignore"):
+        unscaled = coefficients.astype(features.dtype) @ features if dual else state[:dimension]
+        weights = scale * unscaled.astype(np.float64)
+        # The bounds assume the limit exactly, and the kernel's running norm is rounded.
+        if (norm := np.linalg.norm(weights)) > limit:
+            weights *= limit / norm * (1 - 1e-14)
+    return LinearModel(weights, intercept)
+
+
+def _train_with_sklearn(
+    features: NDArray[Any], labels: NDArray[np.float64], learner: Learner, seed: int
+) -> LinearModel:
+    from sklearn.linear_model import SGDClassifier
+
+    losses = {"hinge": "hinge", "squared-hinge": "squared_hinge", "logistic": "log_loss"}
+    classifier = SGDClassifier(
+        loss=losses[learner.loss],
+        penalty="l2" if learner.penalty else None,
+        alpha=learner.penalty,
+        fit_intercept=learner.intercept,
+        learning_rate="constant",
+        eta0=learner.step,
+        max_iter=learner.epochs,
+        tol=None,
+        random_state=np.random.RandomState(np.random.PCG64(seed)),
+    )
+    try:
+        if labels.min() < labels.max():
+            classifier.fit(features, labels)
+        else:
+            for _ in range(learner.epochs):
+                classifier.partial_fit(features, labels, classes=[-1.0, 1.0])
+    except ValueError as error:
+        # The input is checked by now, which leaves only an overflow.
+        raise InputError(DIVERGED) from error
+    return LinearModel(classifier.coef_[0].astype(np.float64), float(classifier.intercept_[0]))
