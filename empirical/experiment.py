@@ -26,12 +26,21 @@ def runs_parameter(default: int) -> Parameter:
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment:
-    """``measure`` gets every parameter's value, checked and with the defaults filled in."""
+    """``measure`` gets every parameter's value, checked and with the defaults filled in.
+
+    ``seconds`` estimates the wall time from the same arguments, for experiments that can be long.
+    """
 
     name: str
     summary: str
     parameters: tuple[Parameter, ...]
     measure: Callable[[Mapping[str, Any], Execution], Measurements]
+    seconds: Callable[[Mapping[str, Any], Execution], float] | None = None
+
+    def estimate_seconds(self, given: Mapping[str, Any], execution: Execution) -> float:
+        """The rough wall time with these keys; 0 for an experiment that gives no estimate."""
+        settings = resolve(self.parameters, given, owner=self.name)
+        return self.seconds(settings, execution) if self.seconds else 0.0
 
     def run(self, *, execution: Execution | None = None, **given: Any) -> ExperimentResult:
         settings = resolve(self.parameters, given, owner=self.name)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from empirical.data.download import download
 from empirical.data.idx import LabelledImages, read_folder
 from symbolic.errors import InputError
 from symbolic.parameters import Choice, Integers, ListOf, Parameter, Text
@@ -51,7 +52,8 @@ class ImagePair:
 
     def standardise(self, images: NDArray[np.uint8]) -> NDArray[np.float32]:
         """(x/255 - mean)/deviation, with the moments of the whole data set."""
-        return (images.astype(np.float32) / 255 - self.pixel_mean) / self.pixel_deviation
+        scaled = (images.astype(np.float32) / 255 - self.pixel_mean) / self.pixel_deviation
+        return np.asarray(scaled, dtype=np.float32)
 
 
 def locate_images(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,11 +104,13 @@ def _load(dataset: str, digits: tuple[int, ...], folder: str | None, checksum: s
 
 
 def _read(dataset: str, digits: tuple[int, ...], folder: str | None) -> LabelledImages:
-    if folder is None:
+    if folder is not None:
+        images = read_folder(Path(folder))
+    elif dataset == "mnist" and set(digits) <= set(PACKAGED_DIGITS):
         with np.load(PACKAGED_FILE) as archive:
             images = LabelledImages(*(archive[name] for name in LabelledImages._fields))
     else:
-        images = read_folder(Path(folder))
+        images = read_folder(download(dataset))
     for digit in digits:
         for split, labels in (("training", images.train_labels), ("test", images.test_labels)):
             if digit not in labels:

@@ -1,0 +1,1 @@
+"""The convolutional network under FedAvg. Most modules here import PyTorch, an optional extra."""
