@@ -25,6 +25,7 @@ class Bound:
 
     ``formula`` builds the SymPy expression on demand, which keeps listing fast. ``compute`` takes
     the checked parameters as keywords and returns ``value`` and any details, as plain JSON types.
+    ``falls_with`` names the parameters in which the value never rises, so that a search can bisect.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Bound:
     parameters: tuple[Parameter, ...]
     formula: Callable[[], sympy.Basic]
     compute: Callable[..., dict[str, Any]]
+    falls_with: tuple[str, ...] = ()
 
     def evaluate(self, **given: Any) -> dict[str, Any]:
         """Check the inputs against their domains, then compute the bound."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
+from flint import arb
+
 from symbolic.errors import InputError
 from symbolic.parameters import Domain, Integers, Reals, require
 
@@ -55,3 +57,14 @@ def count_clients(clients: Sequence[SvmClient]) -> int:
             "Give clients that are alike as one, with count="
         )
     return sum(client.count for client in clients)
+
+
+def mean_over(clients: Sequence[SvmClient], values: Sequence[arb]) -> arb:
+    """The mean over all K clients of one value for each kind."""
+    total = sum((v * client.count for client, v in zip(clients, values, strict=True)), arb(0))
+    return total / count_clients(clients)
+
+
+def require_bounded(clients: Sequence[SvmClient], bound: str) -> None:
+    if any(client.sigma for client in clients):
+        raise InputError(f"{bound} assumes bounded features, so sigma must be 0")

@@ -17,7 +17,7 @@ from symbolic.balls import ball, enclose, round_up
 from symbolic.errors import InputError
 from symbolic.parameters import Choice, require
 from symbolic.svm import compression, symbols
-from symbolic.svm.clients import SAMPLE_SIZES, SCALES, SvmClient, count_clients
+from symbolic.svm.clients import SAMPLE_SIZES, SCALES, SvmClient, count_clients, mean_over
 from symbolic.svm.compression import CLIENT_GAP, Free, Site
 
 PRECISION = 128
@@ -78,12 +78,6 @@ def place_clients(clients: Sequence[SvmClient], *, n: int, theta: float, norm: f
     n, K = require("n", n, SAMPLE_SIZES), count_clients(clients)
     margin = Fraction(require("theta", theta, SCALES)) / Fraction(require("norm", norm, SCALES))
     return [Site(n, K, margin, client.radius, client.centre, client.sigma) for client in clients]
-
-
-def mean_over(clients: Sequence[SvmClient], values: Sequence[arb]) -> arb:
-    """The mean over all K clients of one value for each kind."""
-    total = sum((v * client.count for client, v in zip(clients, values, strict=True)), arb(0))
-    return total / count_clients(clients)
 
 
 def describe_choice(form: str, free: Free, rate: arb, distortion: arb) -> dict[str, Any]:

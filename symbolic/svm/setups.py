@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
-from numpy.typing import ArrayLike
 
 from symbolic.balls import ball, round_up
 from symbolic.errors import InputError
@@ -41,7 +40,7 @@ class Setup:
 
     def clients(
         self,
-        centres: ArrayLike,
+        centres: Any,
         *,
         rho: float = 0.0,
         sigma: float = 0.0,
@@ -152,14 +151,15 @@ def _positive_weights(counts: tuple[int, ...], r: int) -> list[tuple[int, int]]:
     return [pair for pair, weight in zip(pairs, weights, strict=True) if weight > 1e-12]
 
 
-def _read_centres(centres: ArrayLike, M: int) -> list[np.ndarray]:
+def _read_centres(centres: Any, M: int) -> list[np.ndarray]:
     try:
         points = np.array(centres, dtype=float)
     except (ValueError, TypeError):
         points = np.array(np.nan)
     if points.ndim not in (1, 2) or len(points) != M or not np.isfinite(points).all():
         raise InputError(f"centres must be {M} finite numbers, or {M} vectors of one length")
-    return [np.array([ball(x) for x in point]) for point in points.reshape(M, -1).tolist()]
+    exact = np.array(centres, dtype=object).reshape(M, -1)
+    return [np.array([ball(x) for x in point]) for point in exact]
 
 
 def _length(vector: np.ndarray) -> arb:

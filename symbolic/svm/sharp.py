@@ -19,9 +19,16 @@ from symbolic.divergences import KlInverse, kl_inverse
 from symbolic.errors import InputError
 from symbolic.parameters import require
 from symbolic.svm import symbols
-from symbolic.svm.clients import RISKS, SAMPLE_SIZES, SCALES, SvmClient, count_clients
+from symbolic.svm.clients import (
+    RISKS,
+    SAMPLE_SIZES,
+    SCALES,
+    SvmClient,
+    count_clients,
+    mean_over,
+    require_bounded,
+)
 from symbolic.svm.compression import NOISE_RATE, A, B, best_share
-from symbolic.svm.explicit import mean_over
 from symbolic.svm.symbols import K, R, f, rho, z
 from symbolic.svm.tails import NormalTail
 from symbolic.svm.tuning import floats, grid, minimise
@@ -79,7 +86,7 @@ def svm_risk_bound(
     """
     n, theta = require("n", n, SAMPLE_SIZES), require("theta", theta, SCALES)
     train_risk, norm = require("train_risk", train_risk, RISKS), require("norm", norm, SCALES)
-    _require_bounded(clients, tuning)
+    _check_federation(clients, tuning)
     with ctx.workprec(64):
         variances = [_variances(client, norm) for client in clients]
         if tuning is None:
@@ -116,7 +123,7 @@ def sharp_risk_estimates(
     The variances, which replace the clients' own, have one entry per kind of client on their last
     axis. ``train_risk`` has the shape of their other axes.
     """
-    _require_bounded(clients, tuning)
+    _check_federation(clients, tuning)
     measured = np.asarray(weight_variance, float), np.asarray(offset_variance, float)
     deviations, shares = np.array(tuning.deviations), np.array(tuning.shares)
     rate, training, test = _means(clients, theta, *measured, tuning.split, deviations, shares)
@@ -124,10 +131,9 @@ def sharp_risk_estimates(
     return np.minimum(1, noisy_risk + test)
 
 
-def _require_bounded(clients: Sequence[SvmClient], tuning: SharpTuning | None) -> None:
+def _check_federation(clients: Sequence[SvmClient], tuning: SharpTuning | None) -> None:
     count_clients(clients)
-    if any(client.sigma for client in clients):
-        raise InputError("the sharp form assumes bounded features, so sigma must be 0")
+    require_bounded(clients, "the sharp form")
     if tuning and not len(clients) == len(tuning.deviations) == len(tuning.shares):
         raise InputError(f"the tuning is not one for {len(clients)} kinds of client")
 

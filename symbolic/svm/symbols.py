@@ -11,6 +11,7 @@ train_risk = sympy.Symbol(r"\hat{L}", nonnegative=True)
 R, epsilon = sympy.symbols("R epsilon", nonnegative=True)
 m, N, f, z, u, tau, nu = sympy.symbols("m N f z u tau nu", positive=True)
 
-# The paper's proofs aim at a distortion of exp(-LOG_BUDGET), and keep this much of the margin.
-LOG_BUDGET = sympy.log(n * K ** sympy.Rational(3, 2))
+# The paper's proofs aim at this distortion, and keep this much of the margin.
+BUDGET = 1 / (n * K ** sympy.Rational(3, 2))
+LOG_BUDGET = sympy.log(1 / BUDGET)
 SHRUNK_MARGIN = theta * (1 - 1 / n)

@@ -1,0 +1,43 @@
+"""Every bound that this package's modules list, by name."""
+
+import difflib
+import importlib
+import pkgutil
+from functools import cache
+from typing import Any
+
+import symbolic.bounds
+from symbolic.bound import Bound
+from symbolic.errors import InputError
+from symbolic.parameters import resolve
+
+
+@cache
+def list_bounds() -> tuple[Bound, ...]:
+    """The catalogue behind ``fedgap bound``."""
+    found = pkgutil.iter_modules(symbolic.bounds.__path__, prefix="symbolic.bounds.")
+    modules = [importlib.import_module(module.name) for module in found]
+    return tuple(bound for module in modules for bound in getattr(module, "BOUNDS", ()))
+
+
+def find_bound(name: str) -> Bound:
+    """The entry called ``name``, or an InputError that suggests the nearest names."""
+    by_name = {bound.name: bound for bound in list_bounds()}
+    if name not in by_name:
+        near = difflib.get_close_matches(str(name), by_name)
+        hint = f"did you mean {' or '.join(near)}?" if near else "`fedgap bound` lists them all"
+        raise InputError(f"there is no bound called {name!r:.80}; {hint}")
+    return by_name[name]
+
+
+def evaluate_bound(name: str, /, **given: Any) -> dict[str, Any]:
+    """Evaluate a bound by name. The result is what ``fedgap bound NAME --json`` prints.
+
+    >>> result = evaluate_bound("svm-gaussian", n=1000, K=10, theta=1, rho=1, centre=10)
+    >>> round(result["value"], 4), result["guarantee"], result["vacuous"]
+    (0.0734, 'in expectation', False)
+    """
+    bound = find_bound(name)
+    inputs = resolve(bound.parameters, given, owner=name)
+    context = {"guarantee": str(bound.guarantee), "assumptions": list(bound.assumptions)}
+    return {"name": name, **bound.compute(**inputs), "inputs": inputs, **context}
