@@ -23,16 +23,20 @@ USABLE_MEMORY = 0.7
 
 def label_trials(trials: Sequence[Trial]) -> list[dict[str, float]]:
     """Train the trials together. Their settings differ in ``alpha`` alone."""
-    settings = trials[0].settings
-    size = len(trials)
-    if settings["device"] == "cuda":
-        if not torch.cuda.is_available():
-            raise InputError("the device is cuda, but a worker finds no CUDA GPU")
-        torch.cuda.empty_cache()
-        size = federations_that_fit(settings, free_bytes=torch.cuda.mem_get_info()[0])
+    size = _stack_height(trials)
     with repeatable_arithmetic():
         chunks = [trials[start : start + size] for start in range(0, len(trials), size)]
         return [measures for chunk in chunks for measures in _train_and_measure(chunk)]
+
+
+def _stack_height(trials: Sequence[Trial]) -> int:
+    settings = trials[0].settings
+    if settings["device"] == "cpu":
+        return len(trials)
+    if not torch.cuda.is_available():
+        raise InputError("the device is cuda, but a worker finds no CUDA GPU")
+    torch.cuda.empty_cache()
+    return federations_that_fit(settings, free_bytes=torch.cuda.mem_get_info()[0])
 
 
 def federations_that_fit(settings: Settings, *, free_bytes: int) -> int:

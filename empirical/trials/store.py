@@ -16,6 +16,7 @@ import numpy as np
 from empirical.files import write_atomically
 from empirical.trials.trial import Outcome, Trial
 from empirical.trials.version import code_version
+from symbolic.errors import InputError
 
 FORMAT_VERSION = 1
 RESULT_PREFIX = "result."
@@ -25,6 +26,10 @@ class TrialStore:
     """The trials of one function, under ``folder``."""
 
     def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot keep trials in {folder}: {error.strerror}") from None
         self._folder = folder
         self._function = f"{function.__module__}.{function.__qualname__}"
         self._code_version = code_version(function.__module__)
