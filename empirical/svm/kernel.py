@@ -32,6 +32,10 @@ def padded_zeros(rows: int, columns: int, dtype: DTypeLike) -> NDArray[Any]:
     return memory[start : start + rows * row_bytes].view(dtype).reshape(rows, -1)
 
 
+def _vector_type(context: Any, number: Any) -> Any:
+    return ir.VectorType(context.get_data_type(number), VECTOR_BYTES * 8 // number.bitwidth)
+
+
 class _Operands:
     """The arguments ``(rows, row, state, unrolled)`` as pointers to vectors.
 
@@ -42,10 +46,10 @@ class _Operands:
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         rows = context.make_array(signature.args[0])(context, builder, arguments[0])
         state = context.make_array(signature.args[2])(context, builder, arguments[2])
-        number, index = signature.args[0].dtype, state.nitems.type
+        index = state.nitems.type
         self.builder = builder
-        self.lanes = VECTOR_BYTES * 8 // number.bitwidth
-        self.vector = ir.VectorType(context.get_data_type(number), self.lanes)
+        self.vector = _vector_type(context, signature.args[0].dtype)
+        self.lanes = self.vector.count
         start = builder.mul(arguments[1], builder.extract_value(rows.shape, 1))
         self.row = builder.bitcast(builder.gep(rows.data, [start]), self.vector.as_pointer())
         self.state = builder.bitcast(state.data, self.vector.as_pointer())
@@ -101,6 +105,23 @@ def _type_add_row(_typing: Any, rows: Any, row: Any, state: Any, unrolled: Any, 
     return types.void(rows, types.intp, state, unrolled, rows.dtype), generate
 
 
+def _type_in_registers(_typing: Any, zeros: Any, unrolled: Any) -> Any:
+    """Zeros on the stack if ``unrolled``, where LLVM can hold them in registers; else ``zeros``."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(zeros)(context, builder, arguments[0])
+        if len(unrolled):
+            vectors = ir.ArrayType(_vector_type(context, zeros.dtype), len(unrolled))
+            stack = cgutils.alloca_once(builder, vectors, zfill=True)
+            array.data = builder.bitcast(stack, array.data.type)
+        # A view that owns nothing: the caller keeps ``zeros`` alive.
+        array.meminfo = ir.Constant(array.meminfo.type, None)
+        return array._getvalue()
+
+    return zeros(zeros, unrolled), generate
+
+
+_in_registers: Any = intrinsic(_type_in_registers)
 _row_dot: Any = intrinsic(_type_row_dot)
 _add_row: Any = intrinsic(_type_add_row)
 
@@ -120,9 +141,23 @@ def shuffle(order: NDArray[np.uint32], stream: NDArray[np.uint64]) -> None:
 
 
 @_compiled
+def sign_gram(lower: NDArray[Any], labels: NDArray[Any], offset: float, out: NDArray[Any]) -> None:
+    """Set out[i, j] to y_i y_j (<x_i, x_j> + offset), from the Gram matrix's lower triangle."""
+    points = uint64(labels.size)
+    for row in range(points):
+        for column in range(row + uint64(1)):
+            out[row, column] = labels[row] * labels[column] * (lower[row, column] + offset)
+    # Mirrored a strip at a time, so that each cache line is fetched once.
+    for strip in range(uint64(0), points, uint64(16)):
+        for row in range(strip, points):
+            for column in range(strip, min(strip + uint64(16), row)):
+                out[column, row] = out[row, column]
+
+
+@_compiled
 def descend_hinge(
-    signed_rows: NDArray[Any],
-    weights: NDArray[Any],
+    rows: NDArray[Any],
+    result: NDArray[Any],
     unrolled: tuple[int, ...],
     violated: NDArray[np.bool_],
     order: NDArray[np.uint32],
@@ -130,7 +165,11 @@ def descend_hinge(
     epochs: int,
     step: float,
 ) -> None:
-    """Plain hinge SGD on the rows y * x, with the intercept as one more column."""
+    """Plain hinge SGD on the rows y * x, with the intercept as one more column.
+
+    ``result`` is a matrix of one row, which goes from zeros to the weights.
+    """
+    weights = _in_registers(result, unrolled)
     for _ in range(epochs):
         shuffle(order, stream)
         moved = False
@@ -138,14 +177,40 @@ def descend_hinge(
             # Both branches do the same. Most points repeat their last outcome, so asking for that
             # first lets the processor predict the second test long before the product is ready.
             if violated[point]:
-                if _row_dot(signed_rows, point, weights, unrolled) <= 1:
-                    _add_row(signed_rows, point, weights, unrolled, step)
+                if _row_dot(rows, point, weights, unrolled) <= 1:
+                    _add_row(rows, point, weights, unrolled, step)
                     moved = True
                 else:
                     violated[point] = False
-            elif _row_dot(signed_rows, point, weights, unrolled) <= 1:
-                _add_row(signed_rows, point, weights, unrolled, step)
+            elif _row_dot(rows, point, weights, unrolled) <= 1:
+                _add_row(rows, point, weights, unrolled, step)
                 moved = violated[point] = True
+        if not moved:
+            break
+    if len(unrolled):
+        _add_row(weights, 0, result, unrolled, 1)
+
+
+@_compiled
+def descend_hinge_dual(
+    gram: NDArray[Any],
+    margins: NDArray[Any],
+    unrolled: tuple[int, ...],
+    updates: NDArray[np.int64],
+    order: NDArray[np.uint32],
+    stream: NDArray[np.uint64],
+    epochs: int,
+    step: float,
+) -> None:
+    """The same steps, with every margin kept current, so that a step without an update is free."""
+    for _ in range(epochs):
+        shuffle(order, stream)
+        moved = False
+        for point in order:
+            if margins[point] <= 1:
+                _add_row(gram, point, margins, unrolled, step)
+                updates[point] += 1
+                moved = True
         if not moved:
             return
 
@@ -156,8 +221,8 @@ def descend(
     dual: bool,
     state: NDArray[Any],
     coefficients: NDArray[np.float64],
-    labels: NDArray[np.float64],
-    squared_lengths: NDArray[np.float64],
+    labels: NDArray[Any],
+    squared_lengths: NDArray[Any],
     order: NDArray[np.uint32],
     stream: NDArray[np.uint64],
     epochs: int,
@@ -169,9 +234,8 @@ def descend(
 ) -> tuple[float, float]:
     """SGD for any learner. Returns (scale, intercept); the weights are scale * v.
 
-    v is ``coefficients @ features``. Either ``rows`` are the features and ``state`` is v, or, if
-    ``dual``, ``rows`` are their Gram matrix and ``state`` holds every point's <v, x>, so that a
-    step without an update costs one look-up.
+    v is the sum of coefficient * y * x. Either ``rows`` are the y * x and ``state`` is v, or, if
+    ``dual``, ``rows`` are their Gram matrix and ``state`` holds every point's <v, y * x>.
     """
     scale, intercept, squared_norm = 1.0, 0.0, 0.0
     limited = norm_limit < math.inf
@@ -181,7 +245,7 @@ def descend(
         moved = shrink != 1
         for point in order:
             product = state[point] if dual else _row_dot(rows, point, state, ())
-            margin = labels[point] * (scale * product + intercept)
+            margin = scale * product + labels[point] * intercept
             if scaled:
                 scale *= shrink
                 if scale < SMALLEST_SCALE:
@@ -199,9 +263,9 @@ def descend(
             else:
                 slope = 1.0 if loss == HINGE else 2 * (1 - margin)
             moved = True
-            update = step * slope * labels[point]
+            update = step * slope
             if fit_intercept:
-                intercept += update
+                intercept += update * labels[point]
             if scaled:
                 update /= scale
             coefficients[point] += update

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import get_blas_funcs
 
 from empirical.svm import kernel
 from empirical.svm.learner import LOSSES, Learner, LinearModel
 from symbolic.errors import InputError
 
-MOST_GRAM_BYTES = 2**28
+MOST_GRAM_BYTES = 2**27
 MOST_UNROLLED_VECTORS = 8
-GRAM_BLOCK = 100
 DIVERGED = "training diverged; use a smaller step, or scale the features down"
 
 
@@ -27,8 +27,8 @@ def train_svm(
     """Train on rows of ``features`` with ``labels`` of -1 and +1; one label alone will do.
 
     Features of float32 are trained in float32 and all others in float64. ``seed`` fixes the
-    visiting order. ``gram`` may hold ``nested_gram`` of rows that begin with these, to save a
-    product. With the same visiting order, the weights are those of scikit-learn's
+    visiting order. To save a product, ``gram`` may hold the Gram matrix of rows that begin with
+    these; its lower triangle is enough. With the same visiting order, the weights are those of
     ``SGDClassifier(learning_rate="constant", tol=None)``.
 
     >>> model = train_svm([[2.0], [-2.0]], [1, -1], Learner(step=0.125, intercept=False))
@@ -45,16 +45,22 @@ def train_svm(
     if not ((signs == 1) | (signs == -1)).all():
         raise InputError("every label must be -1 or +1")
     rows = np.ascontiguousarray(rows, np.float32 if rows.dtype == np.float32 else np.float64)
-    signs = signs.astype(np.float64)
-    squared_lengths = np.einsum("ij,ij->i", rows, rows).astype(np.float64)
+    signs = signs.astype(rows.dtype)
+    with np.errstate(over="ignore", invalid="ignore"):
+        squared_lengths = np.vecdot(rows, rows)
     if not np.isfinite(squared_lengths).all():
         raise InputError("every feature must be finite, and small enough to be squared")
+    # The kernel checks no index.
+    if gram is not None and (gram.ndim != 2 or min(gram.shape) < len(rows)):
+        raise InputError(f"gram must cover at least these {len(rows)} rows")
     if learner.engine == "sklearn":
         model = _train_with_sklearn(rows, signs, learner, seed)
-    elif _is_plain_hinge(learner) and not uses_gram(*rows.shape, learner, rows.dtype):
-        model = _train_plain_hinge(rows, signs, learner, seed)
-    else:
+    elif learner.loss != "hinge" or learner.penalty or learner.norm_limit:
         model = _train_any(rows, signs, squared_lengths, learner, seed, gram)
+    elif uses_gram(*rows.shape, learner, rows.dtype):
+        model = _train_hinge_dual(rows, signs, learner, seed, gram)
+    else:
+        model = _train_hinge(rows, signs, learner, seed)
     # scikit-learn clips its gradients at 1e12, so its weights stay finite when they diverge.
     if not np.abs(model.weights).max() + abs(model.intercept) < 1e9:
         raise InputError(DIVERGED)
@@ -68,16 +74,6 @@ def uses_gram(points: int, dimension: int, learner: Learner, dtype: np.dtype[Any
         and points <= min(2 * dimension, 20 * learner.epochs)
         and points**2 * dtype.itemsize <= MOST_GRAM_BYTES
     )
-
-
-def nested_gram(rows: NDArray[Any]) -> NDArray[Any]:
-    """A padded Gram matrix, built in blocks so that no later block changes a bit of the others."""
-    gram = kernel.padded_zeros(len(rows), len(rows), rows.dtype)
-    for start in range(0, len(rows), GRAM_BLOCK):
-        end = min(start + GRAM_BLOCK, len(rows))
-        gram[:end, start:end] = products = rows[:end] @ rows[start:end].T
-        gram[start:end, :start] = products[:start].T
-    return gram
 
 
 def visiting_order(points: int, epochs: int, *, seed: int = 0) -> NDArray[np.uint32]:
@@ -95,50 +91,77 @@ def _start_shuffle(points: int, seed: int) -> tuple[NDArray[np.uint32], NDArray[
     return np.arange(points, dtype=np.uint32), stream
 
 
-def _is_plain_hinge(learner: Learner) -> bool:
-    return learner.loss == "hinge" and learner.penalty == 0 and learner.norm_limit is None
+def _signed_rows(features: NDArray[Any], labels: NDArray[Any], columns: int) -> NDArray[Any]:
+    rows = kernel.padded_zeros(len(features), columns, features.dtype)
+    np.multiply(features, labels[:, None], out=rows[:, : features.shape[1]])
+    return rows
 
 
-def _train_plain_hinge(
-    features: NDArray[Any], labels: NDArray[np.float64], learner: Learner, seed: int
+def _signed_gram(
+    features: NDArray[Any], labels: NDArray[Any], gram: NDArray[Any] | None, *, offset: float
+) -> NDArray[Any]:
+    if gram is None:
+        gram = get_blas_funcs("syrk", dtype=features.dtype)(1, features.T, trans=True).T
+    signed = kernel.padded_zeros(len(features), len(features), features.dtype)
+    kernel.sign_gram(gram, labels, features.dtype.type(offset), signed)
+    return signed
+
+
+def _zero_state(rows: NDArray[Any]) -> tuple[NDArray[Any], tuple[int, ...]]:
+    """A vector to add rows to, and its length as the kernel takes it."""
+    state = kernel.padded_zeros(1, rows.shape[1], rows.dtype)[0]
+    vectors = state.nbytes // kernel.VECTOR_BYTES
+    return state, (0,) * vectors if vectors <= MOST_UNROLLED_VECTORS else ()
+
+
+def _train_hinge(
+    features: NDArray[Any], labels: NDArray[Any], learner: Learner, seed: int
 ) -> LinearModel:
     points, dimension = features.shape
-    rows = kernel.padded_zeros(points, dimension + 1, features.dtype)
-    np.multiply(features, labels.astype(features.dtype)[:, None], out=rows[:, :dimension])
+    rows = _signed_rows(features, labels, dimension + 1)
     rows[:, dimension] = labels * learner.intercept
-    weights = kernel.padded_zeros(1, dimension + 1, features.dtype)[0]
-    vectors = weights.nbytes // kernel.VECTOR_BYTES
-    unrolled = (0,) * vectors if vectors <= MOST_UNROLLED_VECTORS else ()
+    weights, unrolled = _zero_state(rows)
     violated = np.ones(points, np.bool_)
     order, stream = _start_shuffle(points, seed)
     kernel.descend_hinge(
-        rows, weights, unrolled, violated, order, stream, learner.epochs, learner.step
+        rows, weights[None], unrolled, violated, order, stream, learner.epochs, learner.step
     )
     return LinearModel(weights[:dimension].astype(np.float64), float(weights[dimension]))
 
 
+def _train_hinge_dual(
+    features: NDArray[Any],
+    labels: NDArray[Any],
+    learner: Learner,
+    seed: int,
+    gram: NDArray[Any] | None,
+) -> LinearModel:
+    rows = _signed_gram(features, labels, gram, offset=learner.intercept)
+    margins, unrolled = _zero_state(rows)
+    updates = np.zeros(len(rows), np.int64)
+    order, stream = _start_shuffle(len(rows), seed)
+    kernel.descend_hinge_dual(
+        rows, margins, unrolled, updates, order, stream, learner.epochs, learner.step
+    )
+    coefficients = learner.step * updates * labels
+    weights = coefficients.astype(features.dtype) @ features
+    return LinearModel(weights.astype(np.float64), float(coefficients.sum() * learner.intercept))
+
+
 def _train_any(
     features: NDArray[Any],
-    labels: NDArray[np.float64],
-    squared_lengths: NDArray[np.float64],
+    labels: NDArray[Any],
+    squared_lengths: NDArray[Any],
     learner: Learner,
     seed: int,
     gram: NDArray[Any] | None,
 ) -> LinearModel:
     points, dimension = features.shape
-    dual = uses_gram(points, dimension, learner, features.dtype)
-    state = kernel.padded_zeros(1, points if dual else dimension, features.dtype)[0]
-    if not dual:
-        rows = kernel.padded_zeros(points, dimension, features.dtype)
-        rows[:, :dimension] = features
-    elif gram is None:
-        rows = kernel.padded_zeros(points, points, features.dtype)
-        np.matmul(features, features.T, out=rows[:, :points])
+    if dual := uses_gram(points, dimension, learner, features.dtype):
+        rows = _signed_gram(features, labels, gram, offset=0)
     else:
-        # The kernel checks no index.
-        rows = np.ascontiguousarray(gram, features.dtype)
-        if rows.shape[0] < points or rows.shape[1] < state.size:
-            raise InputError(f"gram must be nested_gram of at least these {points} rows")
+        rows = _signed_rows(features, labels, dimension)
+    state, _ = _zero_state(rows)
     coefficients = np.zeros(points)
     limit = learner.norm_limit or math.inf
     scale, intercept = kernel.descend(
@@ -157,8 +180,9 @@ def _train_any(
         limit,
     )
     with np.errstate(over="ignore", invalid="ignore"):
-        unscaled = coefficients.astype(features.dtype) @ features if dual else state[:dimension]
-        weights = scale * unscaled.astype(np.float64)
+        if dual:
+            state = (coefficients * labels).astype(features.dtype) @ features
+        weights = scale * state[:dimension].astype(np.float64)
         # The bounds assume the limit exactly, and the kernel's running norm is rounded.
         if (norm := np.linalg.norm(weights)) > limit:
             weights *= limit / norm * (1 - 1e-14)
@@ -166,7 +190,7 @@ def _train_any(
 
 
 def _train_with_sklearn(
-    features: NDArray[Any], labels: NDArray[np.float64], learner: Learner, seed: int
+    features: NDArray[Any], labels: NDArray[Any], learner: Learner, seed: int
 ) -> LinearModel:
     from sklearn.linear_model import SGDClassifier
 

@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import SGDClassifier
 
+from empirical.svm.federation import nested_gram
 from empirical.svm.learner import Learner, LinearModel, average_models
-from empirical.svm.training import nested_gram, train_svm, uses_gram, visiting_order
+from empirical.svm.training import train_svm, uses_gram, visiting_order
 from symbolic.errors import InputError
 
 SKLEARN_LOSSES = {"hinge": "hinge", "squared-hinge": "squared_hinge", "logistic": "log_loss"}
@@ -112,8 +113,8 @@ def test_every_epoch_is_a_fresh_uniform_permutation():
 def test_a_nested_gram_matrix_serves_every_prefix():
     features, labels = noisy_points(250, 130)
     gram = nested_gram(features)
-    np.testing.assert_allclose(gram[:, :250], features @ features.T, atol=1e-12)
-    assert (nested_gram(features[:200])[:, :200] == gram[:200, :200]).all()
+    np.testing.assert_allclose(np.tril(gram), np.tril(features @ features.T), atol=1e-12)
+    assert (nested_gram(features[:200]) == gram[:200, :200]).all()
     shared = train_svm(features[:123], labels[:123], gram=gram)
     np.testing.assert_allclose(shared.weights, train_svm(features[:123], labels[:123]).weights)
     with pytest.raises(InputError, match="at least these 250 rows"):

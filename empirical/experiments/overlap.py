@@ -1,0 +1,125 @@
+"""The setups r = 1..M: K clients, each of which mixes r neighbouring clouds out of M.
+
+The paper bounds this family and does not measure it. Each cell pairs setup r, as the heterogeneous
+arm, with the homogeneous setup r = M on the same base points.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from empirical.experiment import Experiment
+from empirical.results import Measurements, paired_cell
+from empirical.svm.mixtures import DIMENSION, DISTANCES, LAWS, RADII, Mixture, require_room
+from empirical.svm.trials import (
+    by_name,
+    majority_warnings,
+    measure_arm,
+    svm_parameters,
+    trial_settings,
+)
+from empirical.trials.execution import Execution
+from empirical.trials.runner import run_sweep
+from empirical.trials.trial import Outcome, Settings
+from symbolic.parameters import Choice, Integers, ListOf, Parameter
+
+if TYPE_CHECKING:
+    from symbolic.svm.clients import SvmClient
+
+
+def clouds(settings: Settings) -> Mixture:
+    centres = tuple(settings["delta"] * index for index in range(settings["M"]))
+    return Mixture(
+        centres=centres, dimension=settings["d"], rho=settings["rho"], law=settings["law"]
+    )
+
+
+def trial(settings: Settings, run: int) -> Outcome:
+    """``settings["setups"]`` holds, for each setup, one row of mixing weights per client."""
+    mixture, points = clouds(settings), max(settings["n"])
+    bases = [
+        mixture.draw(points, settings["seed"], "overlap", run, client, dtype=settings["precision"])
+        for client in range(settings["K"])
+    ]
+    measured = [
+        measure_arm(list(map(mixture.place, bases, weights)), mixture, settings, run)[0]
+        for weights in settings["setups"]
+    ]
+    return {"setups": np.array(measured)}
+
+
+def bounded_clients(settings: Settings, *, K: int, r: int) -> "list[SvmClient]":
+    """Where the clients of setup r have their data, as the bounds take it."""
+    from symbolic.svm.setups import svm_setup
+
+    size = "rho" if settings["law"] == "ball" else "sigma"
+    setup = svm_setup(K=K, M=settings["M"], r=r)
+    return setup.clients(clouds(settings).centres, **{size: settings["rho"]})
+
+
+def _bound(settings: Settings, *, n: int, K: int, r: int) -> dict[str, float]:
+    """The best of the explicit bounds on the expected gap, if their assumptions hold."""
+    from symbolic.svm.explicit import svm_gap_bound
+
+    theta, limit = settings["theta"], settings["norm_limit"]
+    if settings["intercept"] or limit is None or theta == 0:
+        return {}
+    clients = bounded_clients(settings, K=K, r=r)
+    return {"bound": svm_gap_bound(clients, n=n, theta=theta, norm=limit).value}
+
+
+def measure(
+    settings: Mapping[str, Any], execution: Execution, *, bounds: bool = True
+) -> Measurements:
+    # Imported here, so that workers load no SymPy.
+    from symbolic.svm.setups import svm_setup, weights_exist
+
+    M, warnings, grid, sweep = settings["M"], [], [], []
+    require_room(clients=max(settings["K"]), points=max(settings["n"]), dimension=settings["d"])
+    for K in settings["K"]:
+        wanted = settings["r"] or [r for r in range(1, M + 1) if weights_exist(K, M, r)]
+        trained = sorted({*wanted, M})
+        setups = [svm_setup(K=K, M=M, r=r).client_weights().tolist() for r in trained]
+        if not settings["r"] and (missing := sorted({*range(1, M + 1)} - {*wanted})):
+            left_out = ", ".join(map(str, missing))
+            warnings.append(f"With K={K} and M={M}, no mixing weights exist for r={left_out}.")
+        grid.append((K, wanted, trained))
+        sweep.append(trial_settings(settings) | {"K": K, "r": trained, "setups": setups})
+    extras = {
+        (n, K, r): _bound(settings, n=n, K=K, r=r) if bounds else {}
+        for K, wanted, _ in grid
+        for n in settings["n"]
+        for r in wanted
+    }
+    outcomes = run_sweep(trial, sweep, settings["runs"], execution=execution, label="overlap")
+    cells = [
+        paired_cell(
+            {"n": n, "K": K, "r": r},
+            heterogeneous=by_name(outcome["setups"][:, trained.index(r), column]),
+            homogeneous=by_name(outcome["setups"][:, -1, column]),
+            extras=extras[n, K, r],
+        )
+        for (K, wanted, trained), outcome in zip(grid, outcomes, strict=True)
+        for column, n in enumerate(settings["n"])
+        for r in wanted
+    ]
+    warnings += majority_warnings(cells, Mixture.majority_risk)
+    return Measurements(cells=cells, warnings=warnings)
+
+
+EXPERIMENT = Experiment(
+    name="overlap",
+    summary="An SVM on K clients that each mix r neighbouring clouds out of M, against r = M",
+    parameters=(
+        *svm_parameters(n=(100,), runs=100, step=0.005, epochs=300),
+        Parameter("K", "the number of clients", ListOf(Integers(1, 1000)), (30,)),
+        Parameter("M", "the number of clouds", Integers(1, 40), 6),
+        Parameter("r", "clouds per client; without it, every r", ListOf(Integers(1, 40)), None),
+        Parameter("law", "a cloud's shape", Choice(LAWS), "ball"),
+        DIMENSION,
+        Parameter("rho", "a ball's radius, or the sigma of the Gaussian radius", RADII, 1.0),
+        Parameter("delta", "the distance between neighbouring centres", DISTANCES, 1.0),
+    ),
+    measure=measure,
+)
