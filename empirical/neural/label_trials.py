@@ -15,7 +15,7 @@ from empirical.trials.trial import Settings, Trial
 from symbolic.errors import InputError
 
 ENGINES = {"stacked": train_stacked, "plain": train_plain}
-# Activations, pooling indices and gradients come to about 110 kB; the rest is for cuDNN.
+# Activations, pooling indices and gradients come to about 100 kB; the rest is for cuDNN.
 BYTES_PER_IMAGE = 250_000
 BYTES_PER_COPY = 500_000
 USABLE_MEMORY = 0.7

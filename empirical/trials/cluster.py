@@ -15,6 +15,7 @@ from symbolic.errors import InputError
 CONNECT_SECONDS = 10.0
 WAIT_FOR_WORKER_SECONDS = 600.0
 MOST_IN_FLIGHT = 2000
+SAME = "install the same versions on the scheduler and on every worker"
 
 
 def compute_on_cluster(
@@ -27,6 +28,7 @@ def compute_on_cluster(
     """
     with _connect(address) as client:
         from distributed import KilledWorker, as_completed
+        from distributed.comm import CommClosedError
 
         version = code_version(module)
         submissions = (
@@ -34,6 +36,8 @@ def compute_on_cluster(
             for item in enumerate(batches)
         )
         try:
+            # Asked first: a task that a worker cannot even import would kill it without a word.
+            client.run(_require_version, module, version)
             running = as_completed(itertools.islice(submissions, MOST_IN_FLIGHT), loop=client.loop)
             for future in running:
                 yield future.result()
@@ -43,8 +47,13 @@ def compute_on_cluster(
             raise InputError(
                 f"one trial killed several workers of {address}, perhaps for lack of memory"
             ) from error
-        except CancelledError as error:
+        except (CancelledError, CommClosedError) as error:
             raise InputError(f"lost the Dask scheduler at {address}") from error
+        except (ImportError, RuntimeError) as error:
+            cause = error.__cause__ or error  # the scheduler wraps its own ImportError
+            if not isinstance(cause, ImportError):
+                raise
+            raise InputError(f"the cluster at {address} lacks a package: {cause}; {SAME}") from None
 
 
 def _connect(address: str) -> Any:
@@ -66,13 +75,14 @@ def _connect(address: str) -> Any:
     return client
 
 
+def _require_version(module: str, version: str) -> None:
+    if code_version(module) != version:
+        raise InputError(f"a worker has another version of {module} or of its libraries; {SAME}")
+
+
 def _compute_on_worker(
     module: str, version: str, function: BatchFunction, position: int, batch: Sequence[Trial]
 ) -> tuple[int, list[Outcome]]:
-    if code_version(module) != version:
-        raise InputError(
-            f"a worker has another version of {module} or of a library that it imports; "
-            "install the same versions on every machine"
-        )
+    _require_version(module, version)  # this worker may have joined since the run began
     threadpool_limits(1)  # never lifted: the worker's other threads are running trials too
     return compute_batch(function, position, batch)

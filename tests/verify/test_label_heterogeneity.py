@@ -15,8 +15,9 @@ def test_without_torch_every_claim_is_not_run_and_says_why(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     for claim in label_heterogeneity.CLAIMS:
         finding = claim.check(Context())
-        assert (finding.verdict, claim.cost(Context())) == (Verdict.NOT_RUN, 0)
+        assert finding.verdict == Verdict.NOT_RUN
         assert "PyTorch" in finding.evidence.summary
+    assert GAP.cost(Context()) == 0
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ CLAIMS = (
         expected=ANY_MEASURED,
         check=_check(_gap_with_figure),
         headline="Does label heterogeneity shrink a CNN's gap?",
-        cost=_cost,
+        cost=_cost,  # of the one measurement that all four claims share
     ),
     Claim(
         id="experiment.mnist-labels.cross-entropy-gap",
@@ -155,7 +155,6 @@ CLAIMS = (
         source=SOURCE,
         expected=ANY_MEASURED,
         check=_check(partial(_gap_is_smaller, measure="cross_entropy_gap")),
-        cost=_cost,
     ),
     Claim(
         id="experiment.mnist-labels.learns",
@@ -166,7 +165,6 @@ CLAIMS = (
         source=DERIVED_HERE,
         expected=(Verdict.SUPPORTED,),
         check=_check(_beats_chance),
-        cost=_cost,
     ),
     Claim(
         id="experiment.mnist-labels.twin-large-effect",
@@ -178,6 +176,5 @@ CLAIMS = (
         expected=(Verdict.REFUTED,),
         check=_check(partial(_gap_is_smaller, measure="gap", by=TWIN_MARGIN)),
         twin_of="experiment.mnist-labels.gap",
-        cost=_cost,
     ),
 )

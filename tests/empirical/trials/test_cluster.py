@@ -1,3 +1,4 @@
+import importlib
 import socket
 import sys
 
@@ -44,6 +45,14 @@ def test_workers_with_other_code_refuse_the_work(toy, address, monkeypatch):
     with pytest.raises(InputError, match="a worker has another version"):
         toy.run(2, scheduler=address)
     assert toy.computed() == []
+
+
+def test_a_package_that_the_workers_lack_is_named(toy, address, tmp_path, monkeypatch):
+    (tmp_path / "only_here.py").write_text("def trial(settings, run):\n    return {}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    toy.function = importlib.import_module("only_here").trial
+    with pytest.raises(InputError, match="lacks a package: No module named 'only_here'"):
+        toy.run(2, scheduler=address)
 
 
 def test_a_scheduler_with_no_workers_is_named(toy, monkeypatch):
