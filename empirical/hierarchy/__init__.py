@@ -1,0 +1,1 @@
+"""Sampling from hierarchical federations, and what is measured on the samples."""

@@ -1,0 +1,93 @@
+"""Monte Carlo for the Gaussian location model, in memory that is independent of the tree count."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from empirical.hierarchy.sampling import GaussianLayer, SamplingTree
+from empirical.statistics import Estimate, student_interval
+from symbolic.parameters import SEEDS, Integers, Reals, require
+from symbolic.tree.gaussian import GaussianLocation
+from symbolic.tree.inputs import Floats, require_size
+
+VALUES_PER_BATCH = 2**14
+MOST_VALUES_PER_TREE = 2**24
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaussianEstimates:
+    """Means over independent trees: the gap and the Wasserstein bound, whole and by layer."""
+
+    gap: Estimate
+    bound: Estimate
+    layer_gaps: tuple[Estimate, ...]
+    layer_bounds: tuple[Estimate, ...]
+
+
+def simulate_gaussian_location(
+    model: GaussianLocation, *, trees: int, seed: int = 0, error_level: float = 0.05
+) -> GaussianEstimates:
+    """Estimate from supersamples what ``model`` gives in closed form.
+
+    A node's gap is the loss below its ghost less the loss below its selected state. Its bound is
+    measured from how far the output moves when the ghost is selected and the noise below is kept.
+
+    >>> model = GaussianLocation([4, 3], [1, 2])
+    >>> gap = simulate_gaussian_location(model, trees=20_000, error_level=1e-6).gap
+    >>> gap.low < float(model.gap) < gap.high
+    True
+    """
+    trees = require("trees", trees, Integers(2, 10**12))
+    error_level = require("error_level", error_level, Reals(0, 1, open_low=True, open_high=True))
+    rng = np.random.default_rng(require("seed", seed, SEEDS))
+    values_per_tree = math.prod(model.branching) * model.d
+    require_size("one tree", values_per_tree, "leaf coordinates", MOST_VALUES_PER_TREE)
+    sampler = SamplingTree(
+        model.branching, [GaussianLayer(sigma) for sigma in model.sigma], root=np.zeros(model.d)
+    )
+    batch = max(1, VALUES_PER_BATCH // values_per_tree)
+    sums, squares = np.zeros((2, 2, len(model.branching) + 1))
+    for done in range(0, trees, batch):
+        by_layer = _measure(model, sampler, min(batch, trees - done), rng)
+        values = np.concatenate([by_layer.sum(axis=1, keepdims=True), by_layer], axis=1)
+        sums += values.sum(axis=-1)
+        squares += np.square(values).sum(axis=-1)
+
+    def estimate(total: float, square: float) -> Estimate:
+        variance = max(square - total**2 / trees, 0) / (trees - 1)
+        return student_interval(
+            total / trees, math.sqrt(variance / trees), trees - 1, error_level=error_level
+        )
+
+    gaps, bounds = (
+        tuple(map(estimate, *row)) for row in zip(sums.tolist(), squares.tolist(), strict=True)
+    )
+    return GaussianEstimates(
+        gap=gaps[0], bound=bounds[0], layer_gaps=gaps[1:], layer_bounds=bounds[1:]
+    )
+
+
+def _measure(
+    model: GaussianLocation, sampler: SamplingTree, trees: int, rng: np.random.Generator
+) -> Floats:
+    """``[gap or bound, layer, tree]`` for a batch of fresh supersamples."""
+
+    def mean_loss(differences: Floats) -> Floats:
+        squared = np.einsum("tnd,tnd->tn", differences, differences)
+        losses = squared if model.loss == "squared" else np.sqrt(squared)
+        return np.asarray(np.einsum("tn->t", losses) / losses.shape[1])
+
+    layers = sampler.supersample(trees, seed=rng)
+    output = np.einsum("tnd->td", layers[-1].selected)[:, None] / sampler.widths[-1]
+    measured = np.empty((2, len(layers), trees))
+    for depth, layer in enumerate(layers, start=1):
+        # A fresh point below a node is its state plus one noise for all the layers beneath.
+        # The nodes of a tree share that noise, which saves draws and leaves the mean as it is.
+        beneath = math.hypot(*model.sigma[depth:])
+        target = output - rng.normal(0, beneath, output.shape) if beneath else output
+        measured[0, depth - 1] = mean_loss(target - layer.ghost) - mean_loss(
+            target - layer.selected
+        )
+        measured[1, depth - 1] = mean_loss(layer.selected - layer.ghost) / sampler.widths[depth]
+    return measured

@@ -1,0 +1,1 @@
+"""Hierarchical federations: exact finite trees, privacy bounds and the Gaussian location model."""
