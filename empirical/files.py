@@ -1,5 +1,6 @@
 """Writing files so that a reader, or a crash, never sees half of one."""
 
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -17,4 +18,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror} ({error.filename})") from None
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def require_writable_folder(folder: Path) -> None:
+    """Fail before a long run, not after it, if its output would have nowhere to go."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write into the folder {folder}: {error.strerror}") from None

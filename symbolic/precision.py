@@ -50,6 +50,8 @@ def precise_value(name: str, *arguments: Any, digits: int = 50) -> Any:
         return mpmath.mpf(0)  # no ball around 0 has a correct digit
     bits = wanted + 32
     while (value := enclosure(name, *exact, bits=bits)).rel_accuracy_bits() < wanted:
+        if value.mid() == arb.pos_inf():
+            return mpmath.inf
         if bits == MOST_BITS:
             raise InputError(f"{digits} digits of this value need more than {MOST_BITS} bits")
         bits = min(2 * bits, MOST_BITS)

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from verify.cli import main
 
+pytest_plugins = ["pytester"]
+
 settings.register_profile(
     "repeatable",
     derandomize=True,

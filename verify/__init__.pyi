@@ -1,1 +1,9 @@
+from .catalogue import built_in_claims as built_in_claims
+from .checking import check_claims as check_claims
 from .claim import Claim as Claim
+from .claim import Context as Context
+from .evidence import Evidence as Evidence
+from .evidence import Finding as Finding
+from .evidence import Verdict as Verdict
+from .report.writing import write_report as write_report
+from .results import read_results as read_results

@@ -1,10 +1,14 @@
 """A claim as data, and the settings under which its check runs."""
 
-from collections.abc import Callable, Hashable
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from empirical.trials.execution import Execution
+from symbolic.errors import InputError
+from symbolic.parameters import SEEDS, Choice, ListOf, require
 from verify.evidence import Finding, Verdict
 
 T = TypeVar("T")
@@ -24,6 +28,11 @@ class Context:
     seed: int = 0
     execution: Execution = field(default_factory=Execution)
     _computed: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        profile = require("profile", self.profile, Choice(("quick", "paper")))
+        object.__setattr__(self, "profile", profile)
+        object.__setattr__(self, "seed", require("seed", self.seed, SEEDS))
 
     def sized(self, *, quick: T, paper: T) -> T:
         """Pick the value for this run's profile."""
@@ -74,3 +83,21 @@ class Claim:
     erratum: Erratum | None = None
     headline: str | None = None
     cost: Callable[[Context], float] | None = None
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}", self.id):
+            raise InputError(
+                f"a claim's id is 1 to 120 letters, digits, dots, hyphens or underscores; "
+                f"got {self.id!r}"
+            )
+        accepted = Choice(tuple(verdict for verdict in Verdict if verdict is not Verdict.NOT_RUN))
+        expected = require(f"what {self.id} expects", self.expected, ListOf(accepted, len(Verdict)))
+        object.__setattr__(self, "expected", expected)
+
+
+def require_distinct(claims: Sequence[Any]) -> Sequence[Any]:
+    """Refuse claims, or records of claims, that share an id."""
+    for claim_id, count in Counter(claim.id for claim in claims).items():
+        if count > 1:
+            raise InputError(f"{count} claims have the id {claim_id}")
+    return claims

@@ -14,6 +14,12 @@ from symbolic.parameters import Integers, require
 EXACT_SIZES = Integers(1, 5000)
 SIZES = Integers(1, 10**18)
 CEILING_ABOVE = 1000
+
+# The first n from which c_n <= n, M_n <= n and (M_n + 1)/2 <= n. Claims prove each.
+SUBSET_CONSTANT_FROM = 4
+LEMMA_2_FROM = 33
+ONE_SIDED_FROM = 7
+
 _BITS = 192
 
 _n = sympy.Symbol("n", positive=True)
@@ -38,7 +44,7 @@ def subset_constant_ball(n: int) -> arb:
     """An enclosure of c_n, in a time that does not depend on n."""
     n = require("n", n, SIZES)
     with flint.ctx.workprec(_BITS):
-        return arb(4) ** n / arb(2 * n).bin(n)
+        return enclose(subset_constant_expr(_n), {_n: n})
 
 
 def log_subset_constant(n: int) -> float:

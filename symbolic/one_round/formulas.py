@@ -96,9 +96,6 @@ THEOREM_6_ONE_SIDED = Inequality(
     THEOREM_6.right.subs(M_n, (M_n + 1) / 2),
 )
 
-# c_n <= n from here on, so ln n may stand for ln c_n.
-PRINTED_CONSTANT_FROM = 4
-
 
 def evaluate(expression: sympy.Expr, values: Mapping[sympy.Symbol, Any]) -> Any:
     """The expression in floats, or in arrays that broadcast."""

@@ -154,7 +154,8 @@ class TypeSpace:
         if not len(order):
             return []
         kind = (counts[order, self.symbols :] > 0).argmax(axis=1)
-        rows, columns = np.arange(len(order)), [order]
+        rows = np.arange(len(order))
+        columns: list[Counts] = [order]
         for member in np.triu_indices(self.symbols, 1):
             resolved = counts[order]
             resolved[rows, self.symbols + kind] -= 1

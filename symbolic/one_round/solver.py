@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
 from symbolic.one_round import formulas
-from symbolic.one_round.constants import subset_constant_ball
+from symbolic.one_round.constants import SUBSET_CONSTANT_FROM, subset_constant_ball
 from symbolic.one_round.federation import Federation, Learner, Loss, tabulate
 from symbolic.one_round.measures import Measures, distortions, mean, symbol_values
 from symbolic.one_round.tails import TINY, Outcomes, gap_outcomes, ghost_outcomes
@@ -70,7 +70,7 @@ class OneRoundSolution:
     def bounds(self) -> dict[str, float]:
         """The right sides of Theorems 1, 3, 4 and 5, with ``-printed`` forms where those hold."""
         sides = {name: bound.right for name, bound in _BOUNDS.items()}
-        if self.federation.space.n >= formulas.PRINTED_CONSTANT_FROM:
+        if self.federation.space.n >= SUBSET_CONSTANT_FROM:
             sides |= {
                 f"{name}-printed": side.subs(formulas.c_n, formulas.n)
                 for name, side in sides.items()

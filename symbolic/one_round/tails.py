@@ -117,7 +117,7 @@ def _log(prior: Floats) -> Floats:
 
 
 def _joint(chances: Sequence[Floats]) -> Floats:
-    return reduce(np.kron, chances)
+    return reduce(lambda first, second: np.outer(first, second).ravel(), chances)
 
 
 def _pooled_frequencies(federation: Federation) -> Floats:

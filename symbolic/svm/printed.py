@@ -19,7 +19,7 @@ from symbolic.svm.clients import SvmClient, count_clients, mean_over
 from symbolic.svm.symbols import BUDGET, Delta, K, M, b, n, r, rho, sigma, theta, train_risk
 
 T = sympy.Symbol("T", positive=True)
-D = sympy.Symbol("D", nonnegative=True)
+D = sympy.Symbol("D", positive=True)
 a1, a2 = sympy.Symbol(r"\|a_1\|", positive=True), sympy.Symbol(r"\|a_2\|", positive=True)
 
 ORDER = sqrt(T / n)

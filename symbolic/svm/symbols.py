@@ -1,14 +1,17 @@
-"""The symbols that the D-SVM formulas share."""
+"""The symbols that the D-SVM formulas share.
+
+All are declared positive, which lets SymPy decide signs; the formulas extend to 0 by continuity.
+"""
 
 import sympy
 
 n, K, M, r = sympy.symbols("n K M r", positive=True)
 theta, rho, sigma, Delta = sympy.symbols("theta rho sigma Delta", positive=True)
-b = sympy.Symbol("b", nonnegative=True)
-train_risk = sympy.Symbol(r"\hat{L}", nonnegative=True)
+b = sympy.Symbol("b", positive=True)
+train_risk = sympy.Symbol(r"\hat{L}", positive=True)
 
 # One client's rate and distortion, and the free parameters of the ways to compress its model.
-R, epsilon = sympy.symbols("R epsilon", nonnegative=True)
+R, epsilon = sympy.symbols("R epsilon", positive=True)
 m, N, f, z, u, tau, nu = sympy.symbols("m N f z u tau nu", positive=True)
 
 # The paper's proofs aim at this distortion, and keep this much of the margin.

@@ -1,12 +1,13 @@
 """The tail probabilities behind the D-SVM bounds, and the three estimates that the paper cites."""
 
+from math import comb
 from typing import Any
 
 import sympy
 from flint import arb
 from scipy import special
 
-from symbolic.balls import enclose
+from symbolic.balls import ball, enclose
 from symbolic.svm.symbols import m, nu
 
 t, s = sympy.symbols("t s", positive=True)
@@ -25,6 +26,9 @@ class NormalTail(sympy.Function):  # type: ignore[misc]
 
     nargs = 1
     _imp_ = staticmethod(lambda z: special.ndtr(-z))
+
+    def _eval_rewrite_as_erfc(self, z: Any, **_: Any) -> Any:
+        return sympy.erfc(z / sympy.sqrt(2)) / 2
 
     @staticmethod
     def ball(z: arb) -> arb:
@@ -74,3 +78,22 @@ class SlabTail(sympy.Function):  # type: ignore[misc]
         dimension, half_width = self.args
         edge, shape = printer._print(1 - half_width**2), printer._print((dimension + 1) / 2)
         return rf"I_{{{edge}}}\left({shape}, \frac{{1}}{{2}}\right)"
+
+
+def product_tail(half_dimension: int, cosine: Any, excess: Any) -> arb:
+    """P(<Ax, Aw> > <x, w> + excess) for unit x and w, and A with 2 * half_dimension rows.
+
+    The product is ((1 + c) G - (1 - c) H) / m for independent Gamma(m/2) variables G and H.
+    """
+    k, c = half_dimension, ball(cosine)
+    threshold = 2 * k * (c + ball(excess))
+    if threshold < 0:
+        return 1 - product_tail(k, -cosine, -excess)
+    if cosine == -1:
+        return arb(0)
+    share, level = (1 + c) / 2, threshold / (1 + c)
+    terms = (
+        comb(k + i - 1, i) * (1 - share) ** i * level.gamma_upper(k - i, regularized=1)
+        for i in range(k)
+    )
+    return share**k * sum(terms, arb(0))

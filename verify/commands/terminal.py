@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from symbolic.errors import InputError
+from verify.cells import format_cell
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 JobsOption = Annotated[
@@ -21,6 +22,20 @@ SchedulerOption = Annotated[
 StoreOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Keep finished trials here, and reuse those it holds."),
+]
+GlobsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID_GLOB]...", help="Only these claims, such as 'hd.*'."),
+]
+ClaimsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A Python file whose CLAIMS replace the built-in ones."),
+]
+ResultsArgument = Annotated[Path, typer.Argument(metavar="RESULTS", help="A results.json.")]
+OutOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report.")]
+ShownBaselineOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Show in the report what changed since this baseline."),
 ]
 
 
@@ -60,12 +75,6 @@ def print_table(
     if title:
         print(title)
     console.print(table)
-
-
-def format_cell(cell: object) -> str:
-    if cell is None:
-        return ""
-    return f"{cell:.4g}" if isinstance(cell, float) else str(cell)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+from verify.cells import format_cell
 from verify.charts import Chart, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -53,18 +54,11 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if runs else cell
 
 
-def show_cell(cell: object) -> str:
-    """A table cell for people: floats to four significant digits, None as nothing."""
-    if cell is None:
-        return ""
-    return f"{cell:.4g}" if isinstance(cell, float) else str(cell)
-
-
 def table_latex(table: Table) -> str:
     """A ``table`` environment that needs the booktabs package."""
 
     def line(cells: Sequence[object]) -> str:
-        return " & ".join(show_cell(cell).translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
+        return " & ".join(format_cell(cell).translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
 
     alignment = "".join(
         "l" if any(isinstance(row[column], str) for row in table.rows) else "r"

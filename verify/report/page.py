@@ -9,9 +9,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from verify.cells import format_cell
 from verify.charts import Chart, Panel, Table
 from verify.report.drawing import draw_panel
-from verify.report.exports import chart_csv, show_cell
+from verify.report.exports import chart_csv
 from verify.report.typesetting import typeset_formula, typeset_text
 
 
@@ -44,7 +45,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "cell": show_cell,
+        "cell": format_cell,
         "formula": typeset_formula,
         "typeset": typeset_text,
         "image_uri": _image_uri,

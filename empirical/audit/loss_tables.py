@@ -1,0 +1,115 @@
+"""Auditing losses that were computed elsewhere: of one model, or of the runs of a plan."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from empirical.audit.groups import Floats, Hierarchy, Indices, Mask
+from empirical.audit.heterogeneity import measure_heterogeneity, variance_share
+from empirical.audit.information import estimate_information
+from empirical.audit.paired import RunLosses, Scoring
+from empirical.audit.plans import Plan
+from empirical.audit.reading.cells import read_numbers
+from empirical.audit.reading.sheet import Sheet, plain_name
+from empirical.audit.results import Heterogeneity, Measurement
+from empirical.audit.single_model import ModelLosses, roles_from_training
+from empirical.trials.seeds import trial_rng
+from symbolic.errors import InputError
+
+TRAIN, HELD_OUT, NEW = range(3)
+# "test" is not here: it is used for both kinds of unseen row.
+ROLE_WORDS = {
+    TRAIN: ("train", "training"),
+    HELD_OUT: ("heldout", "holdout", "validation", "val"),
+    NEW: ("new", "newclient", "unparticipating"),
+}
+
+
+def read_losses(sheet: Sheet, name: str, max_loss: float | None) -> Floats:
+    column = sheet.find(name)
+    losses = read_numbers(sheet, column)
+    sheet.refuse(~(np.abs(losses) < 1e100), column, "every row needs a finite number as its loss")
+    if max_loss is not None:
+        outside = (losses < 0) | (losses > max_loss)
+        sheet.refuse(outside, column, f"--max-loss assumes that losses lie in [0, {max_loss:g}]")
+    return losses
+
+
+def read_training_rows(sheet: Sheet, name: str, tree: Hierarchy) -> Mask:
+    """Which rows trained. The other roles must agree with which clients did."""
+    column = sheet.find(name)
+    codes, words = sheet.text(column).factorize()
+    known = {word: role for role, spellings in ROLE_WORDS.items() for word in spellings}
+    known |= {plain_name(new): NEW for new in tree.role_names[: tree.depth]}
+    roles = np.array([known.get(plain_name(word), -1) for word in words])[codes]
+    sheet.refuse(roles < 0, column, "a role is train, held-out (of a client that trained) or new")
+    client_trained = (np.bincount(tree.clients, roles == TRAIN) > 0)[tree.clients]
+    sheet.refuse(
+        (roles == NEW) & client_trained,
+        column,
+        "its client also has train rows. A table describes one model, and new clients need names "
+        "of their own; for several runs, use `fedgap plan`",
+    )
+    sheet.refuse(
+        (roles == HELD_OUT) & ~client_trained,
+        column,
+        "its client has no train rows. Add them, or call its rows new if it did not train",
+    )
+    if len(set(roles == TRAIN)) < 2:
+        raise InputError(f"{sheet.source} needs both train rows and held-out or new rows")
+    return np.asarray(roles == TRAIN)
+
+
+def measure_one_model(
+    tree: Hierarchy, trained: Mask, losses: Floats, scoring: Scoring, seed: int
+) -> Measurement:
+    measured = ModelLosses(tree, roles_from_training(tree, trained), losses, scoring).measure()
+    return replace(measured, heterogeneity=_loss_heterogeneity(tree, losses, ~trained, seed))
+
+
+def _loss_heterogeneity(
+    tree: Hierarchy, losses: Floats, rows: Mask, seed: int
+) -> list[Heterogeneity]:
+    statistics = {"unseen losses": variance_share(losses[rows, None])}
+    rng = trial_rng(seed, "heterogeneity")
+    return measure_heterogeneity(tree, statistics, rng, cells=int(rows.sum()), rows=rows)
+
+
+def measure_planned_runs(
+    sheet: Sheet, plan: Plan, losses: Floats, scoring: Scoring, seed: int
+) -> Measurement:
+    """``sheet`` says which run and row each of the ``losses`` belongs to."""
+    tree, runs = plan.tree, len(plan.runs)
+    cells = _read_index(sheet, "run", runs) * tree.rows + _read_index(sheet, "row", tree.rows)
+    counts = np.bincount(cells, minlength=runs * tree.rows)
+    sheet.refuse(counts[cells] > 1, sheet.find("row"), "that row appears twice in its run")
+    if not counts.all():
+        run, row = divmod(int(counts.argmin()), tree.rows)
+        raise InputError(
+            f"{sheet.source} has no loss for row {row} in run {run}, and lacks "
+            f"{(counts == 0).sum():,} in all; record the loss of every row in every run of the plan"
+        )
+    table = np.bincount(cells, losses).reshape(runs, tree.rows)
+    roles = np.concatenate([pool.roles(tree) for pool in plan.pools])
+    paired = RunLosses(tree, roles, table, scoring)
+    by_pool = np.split(table, np.cumsum([pool.masks for pool in plan.pools])[:-1])
+    pools = zip(plan.pools, by_pool, strict=True)
+    return replace(
+        paired.measure(),
+        setup={
+            "runs": runs,
+            "training_share": float(np.mean(roles > tree.depth)),
+            "pools": len(plan.pools),
+            "masks": plan.pools[0].masks,
+        },
+        heterogeneity=_loss_heterogeneity(tree, paired.means[0], paired.having(0), seed),
+        information=estimate_information(tree, pools, scoring, trial_rng(seed, "floor")),
+    )
+
+
+def _read_index(sheet: Sheet, name: str, count: int) -> Indices:
+    column = sheet.find(name)
+    numbers = read_numbers(sheet, column)
+    valid = (numbers >= 0) & (numbers < count) & (numbers == np.floor(numbers))
+    sheet.refuse(~valid, column, f"the plan numbers its {name}s from 0 to {count - 1}")
+    return numbers.astype(np.intp)

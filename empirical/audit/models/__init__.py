@@ -1,0 +1,1 @@
+"""The federated learners that an audit can train."""

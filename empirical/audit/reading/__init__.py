@@ -1,0 +1,1 @@
+"""Users' tables: CSV, TSV, Parquet, LEAF folders and data frames."""

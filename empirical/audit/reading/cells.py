@@ -1,0 +1,137 @@
+"""What a column's cells mean: names, numbers or categories."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from empirical.audit.groups import Floats, Hierarchy, Mask, check_group_columns
+from empirical.audit.reading.sheet import Sheet, listing
+from symbolic.errors import InputError
+
+MISSING_MARKS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "-", "\u2013", "\u2014", ".")
+# A column of mostly numbers with more whole values than this has typing errors, not categories.
+MOST_NUMBERED_CATEGORIES = 10
+_SPACES = " \u00a0\u202f"
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+def is_missing(text: Any) -> Mask:
+    return np.asarray(text.str.lower().isin(MISSING_MARKS), np.bool_)
+
+
+def _parse(text: Any, decimal: str) -> Floats:
+    """Read numbers as spreadsheets show them, with this decimal mark. Anything else gives NaN."""
+    mark, thousands = re.escape(decimal), f"[{_OTHER_MARK[decimal]}{_SPACES}'\u2019]"
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{thousands}[0-9]{{3}})+)"
+    number = rf"[+-]?(?:(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?|[iI]nf)"
+    percent = np.asarray(text.str.endswith("%"), np.bool_)
+    bare = text
+    if text.str.contains("[%$€£¥(\u2212]").any():
+        bare = text.str.replace("\u2212", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+        bare = bare.str.replace(f"[{_SPACES}]*(?:[$€£¥][{_SPACES}]*|%$)", "", regex=True)
+    valid = np.asarray(bare.str.fullmatch(number), np.bool_)
+    plain = bare[valid].str.replace(thousands, "", regex=True).str.replace(",", ".")
+    numbers = np.full(len(text), np.nan)
+    numbers[valid] = plain.astype("float64[pyarrow]").to_numpy(np.float64)
+    return np.where(percent, numbers / 100, numbers)
+
+
+def _readings(text: Any) -> dict[str, Floats]:
+    """The column under each decimal mark that makes numbers of the most cells."""
+    readings = {mark: _parse(text, mark) for mark in _OTHER_MARK}
+    failures = {mark: np.isnan(numbers).sum() for mark, numbers in readings.items()}
+    return {mark: readings[mark] for mark in readings if failures[mark] == min(failures.values())}
+
+
+def read_numbers(sheet: Sheet, column: str) -> Floats:
+    """A column's numbers, with NaN for every cell that is not one."""
+    cells = sheet.frame[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return np.asarray(cells.to_numpy(np.float64, na_value=np.nan))
+    text = sheet.text(column)
+    if sheet.decimal:
+        return _parse(text, sheet.decimal)
+    has_commas = text.str.contains(",", regex=False).any()
+    if not has_commas and sheet.delimiter in ("", ","):
+        return _parse(text, ".")
+    readings = _readings(text)
+    first, *others = readings.values()
+    if not others or np.array_equal(first, others[0], equal_nan=True):
+        return first
+    mark = _decimal_mark_elsewhere(sheet)
+    if mark is None and (has_commas or sheet.delimiter == ";"):
+        sheet.refuse(
+            (first != others[0]) & ~(np.isnan(first) & np.isnan(others[0])),
+            column,
+            "that depends on the decimal mark, so give --decimal . or --decimal ,",
+        )
+    return readings[mark or "."]
+
+
+def _decimal_mark_elsewhere(sheet: Sheet) -> str | None:
+    """The mark on which all columns that can be read in only one way agree."""
+    readings = (_readings(sheet.text(column)) for column in sheet.frame.columns)
+    marks = {mark for reading in readings if len(reading) == 1 for mark in reading}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def read_feature(sheet: Sheet, column: str, *, categorical: bool) -> Any:
+    """A column as floats with NaN for missing values, or as a ``pandas.Categorical``."""
+    cells = sheet.frame[column]
+    if pd.api.types.is_datetime64_any_dtype(cells) and not categorical:
+        return (cells - cells.min()).dt.total_seconds().to_numpy(np.float64)
+    if categorical or isinstance(cells.dtype, pd.CategoricalDtype):
+        return read_categories(sheet, column)
+    numbers = read_numbers(sheet, column)
+    sheet.refuse(np.abs(numbers) > 1e100, column, "a feature must be finite and below 1e100")
+    if pd.api.types.is_numeric_dtype(cells):
+        return numbers
+    words = np.isnan(numbers) & ~is_missing(sheet.text(column))
+    if not words.any():
+        return numbers
+    found = numbers[~np.isnan(numbers)]
+    measured = len(np.unique(found)) > MOST_NUMBERED_CATEGORIES or (found % 1 != 0).any()
+    if measured and len(found) >= words.sum():
+        sheet.refuse(
+            words,
+            column,
+            "the rest of the column is numbers. Correct it, or name the column in --categorical "
+            "or --drop",
+        )
+    return read_categories(sheet, column)
+
+
+def read_categories(sheet: Sheet, column: str) -> Any:
+    """A ``pandas.Categorical`` of the cells' text, in order of appearance."""
+    text = sheet.text(column)
+    codes, names = pd.factorize(text.mask(is_missing(text)))
+    _warn_of_lookalikes(sheet, column, names)
+    return pd.Categorical.from_codes(codes, list(names))
+
+
+def _warn_of_lookalikes(sheet: Sheet, column: str, names: Any) -> None:
+    folded = names.str.lower().str.replace(f"[{_SPACES}]+", " ", regex=True)
+    if folded.has_duplicates:
+        alike = names[folded == folded[folded.duplicated()][0]]
+        sheet.warnings.append(
+            f"In {column}, {listing(alike)} differ only in case or spacing, and are kept apart."
+        )
+
+
+def read_hierarchy(sheet: Sheet, groups: tuple[str, ...]) -> Hierarchy:
+    """Names are text, so 007 and 7 are two clients. Levels keep the names the user typed."""
+    check_group_columns(groups)
+    if len({sheet.find(group) for group in groups}) < len(groups):
+        raise InputError(f"a group column is given twice: {listing(groups)}")
+    names = {}
+    for group in groups:
+        column = sheet.find(group)
+        names[group] = text = sheet.text(column)
+        sheet.refuse(np.asarray(text == "", np.bool_), column, "every row needs its group")
+        distinct = pd.Index(text.unique())
+        _warn_of_lookalikes(sheet, column, distinct)
+        if (marks := distinct[is_missing(distinct)]).size:
+            sheet.warnings.append(f"In {column}, {listing(marks)} is read as the name of a group.")
+    return Hierarchy.from_names(names)

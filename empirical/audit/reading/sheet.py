@@ -1,0 +1,102 @@
+"""A user's table, with the means to find its columns and to point at a cell in a message."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from empirical.audit.groups import Mask
+from symbolic.errors import InputError
+
+MOST_ROWS = 20_000_000
+MOST_CELLS = 500_000_000
+# Arrow keeps a million short cells in megabytes, and matches patterns in linear time.
+TEXT = "string[pyarrow]"
+
+
+class MissingColumnError(InputError):
+    """A table lacks a column that was asked for."""
+
+
+def plain_name(name: object) -> str:
+    """A name without what people vary freely: case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\-\u200b\ufeff]+", "", str(name)).casefold()
+
+
+def listing(names: Iterable[object], most: int = 30) -> str:
+    shown = [f"{str(name)!r:.60}" for name in names]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def find_column(wanted: str, present: Sequence[str], source: str) -> str:
+    """The column of that name or, failing that, the one that differs only in case or spacing."""
+    matches = [name for name in present if name == wanted.strip()] or [
+        name for name in present if plain_name(name) == plain_name(wanted)
+    ]
+    if not matches:
+        raise MissingColumnError(
+            f"{source} has no column {wanted!r}; its columns are {listing(present)}"
+        )
+    if len(matches) > 1:
+        raise InputError(f"{source} has several columns named {listing(matches)}; rename them")
+    return matches[0]
+
+
+def check_size(source: str, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or rows * columns > MOST_CELLS:
+        raise InputError(
+            f"{source} is too large: the limits are {MOST_ROWS:,} rows and {MOST_CELLS:,} cells"
+        )
+
+
+@dataclass(kw_only=True)
+class Sheet:
+    """``frame`` is indexed by each row's place in its source, which is counted in ``unit``s.
+
+    ``decimal`` is the decimal mark if the user has named it. ``warnings`` collects whatever a
+    reader decided that the user should hear of.
+    """
+
+    frame: pd.DataFrame
+    source: str
+    unit: str = "row"
+    delimiter: str = ""
+    decimal: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if len(self.frame) == 0:
+            raise InputError(f"{self.source} has no rows of data")
+        check_size(self.source, *self.frame.shape)
+        self.frame = self.frame.rename(columns=lambda name: str(name).strip())
+        names = self.frame.columns
+        if (repeated := names[names.duplicated()]).size:
+            raise InputError(
+                f"{self.source} has several columns named {repeated[0]!r}; rename them"
+            )
+
+    def find(self, wanted: str) -> str:
+        return find_column(wanted, list(self.frame.columns), self.source)
+
+    def text(self, column: str) -> Any:
+        """A column as text without surrounding spaces. A cell without a value is empty."""
+        cells = self.frame[column]
+        if cells.dtype == object and not cells.map(pd.api.types.is_scalar).all():
+            raise InputError(f"column {column!r} holds lists or records; give each part a column")
+        return cells.astype(TEXT).fillna("").str.strip()
+
+    def where(self, rows: Mask) -> str:
+        """The place of the first of these rows."""
+        return f"{self.unit} {self.frame.index[np.argmax(rows)]} of {self.source}"
+
+    def refuse(self, rows: Mask, column: str, problem: str) -> None:
+        """Raise an InputError that names the first of these rows, if there is one."""
+        if rows.any():
+            value = self.text(column).iloc[int(np.argmax(rows))]
+            found = f"is {value!r:.60}" if value else "is empty"
+            others = f" ({rows.sum() - 1:,} more like it)" if rows.sum() > 1 else ""
+            raise InputError(f"{self.where(rows)}: {column} {found}{others}; {problem}")

@@ -1,0 +1,92 @@
+"""Opening whatever holds a user's table."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow
+from pyarrow import parquet
+
+from empirical.audit.reading.delimited import read_delimited
+from empirical.audit.reading.leaf import is_leaf, read_leaf
+from empirical.audit.reading.sheet import Sheet, check_size, find_column
+from symbolic.errors import InputError
+
+PARQUET_SUFFIXES = (".parquet", ".pq")
+OTHER_FORMATS = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".npz",
+    ".npy",
+    ".pkl",
+    ".pickle",
+    ".gz",
+    ".zip",
+    ".jsonl",
+)
+
+
+def open_sheet(
+    source: Any,
+    required: Sequence[str],
+    *,
+    only_required: bool = False,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Sheet:
+    """Read a path, a DataFrame or a dict of columns that has the ``required`` columns."""
+    if decimal is not None and decimal not in (".", ","):
+        raise InputError(f"decimal must be '.' or ','; got {decimal!r}")
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        try:
+            sheet = _read_file(path, required, only_required, encoding or "utf-8-sig")
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    else:
+        try:
+            frame = pd.DataFrame(source)
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                f"expected a path, a DataFrame or a dict of columns: {error}"
+            ) from None
+        sheet = Sheet(frame=_with_index_as_columns(frame, required), source="the table")
+    for name in required:
+        sheet.find(name)
+    sheet.decimal = decimal
+    return sheet
+
+
+def _read_file(path: Path, required: Sequence[str], only_required: bool, encoding: str) -> Sheet:
+    suffix = path.suffix.lower()
+    if suffix in PARQUET_SUFFIXES:
+        return _read_parquet(path, required, only_required)
+    if is_leaf(path):
+        return read_leaf(path, encoding=encoding)
+    if suffix in OTHER_FORMATS:
+        raise InputError(f"cannot read {suffix} files; save {path} as CSV, TSV or Parquet")
+    return read_delimited(path, required, only_required=only_required, encoding=encoding)
+
+
+def _read_parquet(path: Path, required: Sequence[str], only_required: bool) -> Sheet:
+    try:
+        stored = parquet.ParquetDataset(path)
+        names = stored.schema.names
+        if only_required:
+            names = list({find_column(name, names, str(path)) for name in required})
+        check_size(str(path), sum(part.count_rows() for part in stored.fragments), len(names))
+        frame = stored.read(columns=names).to_pandas()
+    except FileNotFoundError:
+        raise InputError(f"cannot read {path}: No such file or directory") from None
+    except pyarrow.ArrowException as error:
+        raise InputError(f"{path} is not a Parquet file that can be read: {error}") from None
+    return Sheet(frame=_with_index_as_columns(frame, required), source=str(path))
+
+
+def _with_index_as_columns(frame: pd.DataFrame, required: Sequence[str]) -> pd.DataFrame:
+    """Number the rows from 0. A level of the index is kept only if it is a required column."""
+    levels = [name for name in frame.index.names if name in required and name not in frame.columns]
+    return (frame.reset_index(levels) if levels else frame).reset_index(drop=True)

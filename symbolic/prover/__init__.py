@@ -1,0 +1,1 @@
+"""Proving and refuting real inequalities; docs/proving.md describes the method."""

@@ -1,0 +1,81 @@
+"""Replays a certificate from the text of its statement. It uses the rules and never the search."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from symbolic.errors import InputError
+from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, time_limit
+from symbolic.prover.goals import Goal
+from symbolic.prover.problem import read_problem
+from symbolic.prover.rules import apply_rule
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    depth: int
+    goal: Goal
+    move: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """True if the certificate proves its statement. ``finished`` is false if time ran out."""
+
+    valid: bool
+    reason: str
+    finished: bool = True
+    trail: Sequence[CheckedStep] = field(default=(), repr=False)
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def check_certificate(certificate: Any, *, budget: float = DEFAULT_BUDGET) -> Replay:
+    """Check that a certificate proves its ``inequality`` under its ``where``, in ``budget`` seconds.
+
+    A faulty proof gives a false result. What is not a certificate at all raises ``InputError``.
+    """
+    check_budget(budget)
+    match certificate:
+        case {"format_version": version} if version != FORMAT_VERSION:
+            raise InputError(
+                f"the certificate has format_version {version!r}; "
+                f"this fedgap reads version {FORMAT_VERSION}"
+            )
+        case {"format_version": _, "inequality": str(text), "where": list(where), "proof": proof}:
+            trail: list[CheckedStep] = []
+        case _:
+            raise InputError(
+                "not a certificate: it needs format_version, inequality, where and proof"
+            )
+    try:
+        with time_limit(budget):
+            _replay(read_problem(text, where).statements, proof, trail)
+    except Stuck as fault:
+        return Replay(valid=False, reason=f"step {len(trail)} fails: {fault}")
+    except OutOfTime:
+        return Replay(valid=False, reason="the budget ran out during the replay", finished=False)
+    return Replay(valid=True, reason=f"all {len(trail)} steps check", trail=trail)
+
+
+def _replay(statements: Sequence[Goal], proof: Any, trail: list[CheckedStep]) -> None:
+    pending = _pair(statements, proof, 0)
+    while pending:
+        step = pending.pop()
+        trail.append(step)
+        try:
+            goals = apply_rule(step.goal, step.move)
+        except InputError as error:
+            raise Stuck(str(error)) from None
+        pending += _pair(goals, step.move.get("then", []), step.depth + 1)
+
+
+def _pair(goals: Sequence[Goal], moves: Any, depth: int) -> list[CheckedStep]:
+    if not isinstance(moves, list) or len(moves) != len(goals):
+        raise Stuck(f"it leaves {len(goals)} goals, and needs one proof for each")
+    if not all(isinstance(move, dict) for move in moves):
+        raise Stuck("what follows it is not a step")
+    return [CheckedStep(depth, goal, move) for goal, move in zip(goals, moves, strict=True)][::-1]

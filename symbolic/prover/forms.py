@@ -1,0 +1,250 @@
+"""Exact algebra: sums of rational multiples of products of variables, logs, exps and roots.
+
+A form belongs to a cell on which the argument of each of its ``log`` and ``base`` atoms is
+positive, so it is analytic there. ``translation.py`` creates the atoms and keeps that promise.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from flint import arb, ctx, fmpq
+
+from symbolic.prover.effort import Stuck, watch_clock
+
+MOST_TERMS = 1500
+MOST_BITS = 100_000
+LONGEST_ATOM = 20_000
+
+Exponent = int | Fraction
+Monomial = tuple[tuple["Atom", Exponent], ...]
+Point = Mapping[str, fmpq]
+
+
+class Atom(str):
+    """A variable, or log(u), exp(u), or a ``base`` u that is raised to powers below 1.
+
+    It is its own text, so atoms compare and sort alike in every process.
+    """
+
+    kind: Literal["variable", "log", "exp", "base"]
+    argument: "Form"
+
+    @staticmethod
+    def of(kind: Literal["log", "exp", "base"], argument: "Form") -> "Atom":
+        atom = Atom(f"({argument})" if kind == "base" else f"{kind}({argument})")
+        if len(atom) > LONGEST_ATOM:
+            raise Stuck("the expression grows too large")
+        atom.kind, atom.argument = kind, argument
+        return atom
+
+
+class Form:
+    """An immutable sum of terms, each a monomial with a non-zero rational coefficient."""
+
+    def __init__(self, terms: Mapping[Monomial, fmpq]) -> None:
+        self.terms = dict(sorted(item for item in terms.items() if item[1] != 0))
+
+    @staticmethod
+    def constant(value: int | fmpq) -> "Form":
+        return Form({(): fmpq(value)})
+
+    @staticmethod
+    def variable(name: str) -> "Form":
+        atom = Atom(name)
+        atom.kind = "variable"
+        return Form.power_of(atom)
+
+    @staticmethod
+    def power_of(atom: Atom, exponent: Exponent = 1) -> "Form":
+        return collect([(times((), ((atom, exponent),)), fmpq(1))])
+
+    @cached_property
+    def text(self) -> str:
+        def show(monomial: Monomial, size: fmpq) -> str:
+            powers = [
+                atom if power == 1 else f"{atom}^{power if power == abs(int(power)) else f'({power})'}"
+                for atom, power in monomial
+            ]
+            return "*".join(powers if size == 1 and powers else [str(size), *powers])
+
+        parts = [f"{'-' if c < 0 else '+'} {show(m, abs(c))}" for m, c in self.terms.items()]
+        signed = " ".join(parts) or "+ 0"
+        return signed[0].strip("+") + signed[2:]
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Form) and self.terms == other.terms
+
+    def __add__(self, other: "Form") -> "Form":
+        return Form(_merge([*self.terms.items(), *other.terms.items()]))
+
+    def __neg__(self) -> "Form":
+        return self * -1
+
+    def __sub__(self, other: "Form") -> "Form":
+        return self + -other
+
+    def __mul__(self, other: "Form | fmpq | int") -> "Form":
+        if not isinstance(other, Form):
+            return Form({monomial: c * other for monomial, c in self.terms.items()})
+        if len(self.terms) * len(other.terms) > 20 * MOST_TERMS:
+            raise Stuck("the expression grows too large")
+        return collect(
+            (times(m, n), c * d) for m, c in self.terms.items() for n, d in other.terms.items()
+        )
+
+    def __pow__(self, exponent: int) -> "Form":
+        if exponent < 0 or exponent > MOST_BITS:
+            raise Stuck("the exponent is out of range")
+        if exponent < 2:
+            return self if exponent else Form.constant(1)
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        return sorted({atom for monomial in self.terms for atom, _ in monomial})
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        return frozenset().union(
+            *({str(a)} if a.kind == "variable" else a.argument.variables for a in self.atoms)
+        )
+
+    @cached_property
+    def degree(self) -> float:
+        """The total degree of a polynomial in the variables; infinite for any other form."""
+        if any(atom.kind != "variable" for atom in self.atoms):
+            return math.inf
+        return max((sum(int(power) for _, power in m) for m in self.terms), default=0)
+
+    @property
+    def rational(self) -> fmpq | None:
+        return None if self.atoms else self.terms.get((), fmpq(0))
+
+    @cached_property
+    def leading(self) -> Monomial:
+        """The largest monomial in lexicographic order."""
+        return max(self.terms, key=lambda m: [dict(m).get(atom, 0) for atom in self.atoms])
+
+    def derivative(self, direction: Mapping[str, int]) -> "Form":
+        slopes: dict[Atom, Form] = {}
+        for atom in self.atoms:
+            if atom.kind == "variable":
+                slopes[atom] = Form.constant(direction.get(atom, 0))
+                continue
+            slopes[atom] = atom.argument.derivative(direction)
+            if atom.kind == "exp":
+                slopes[atom] *= Form.power_of(atom)
+            elif atom.kind == "log":
+                slopes[atom] *= Form.power_of(Atom.of("base", atom.argument), -1)
+        return collect(
+            (times(times(monomial, ((atom, -1),)), inner), c * as_fmpq(power) * d)
+            for monomial, c in self.terms.items()
+            for atom, power in monomial
+            for inner, d in slopes[atom].terms.items()
+        )
+
+    def exactly_at(self, point: Point) -> fmpq:
+        """The value of a polynomial."""
+        total = fmpq(0)
+        for monomial, c in self.terms.items():
+            for atom, power in monomial:
+                c = c * point[atom] ** int(power)
+            total += c
+        return total
+
+    def ball_at(self, point: Point) -> arb:
+        values: dict[Atom, arb] = {}
+        for atom in self.atoms:
+            watch_clock()
+            inner = arb(point[atom]) if atom.kind == "variable" else atom.argument.ball_at(point)
+            values[atom] = inner.log() if atom.kind == "log" else inner
+        total = arb(0)
+        for monomial, c in self.terms.items():
+            term = arb(c)
+            for atom, power in monomial:
+                if atom.kind == "exp":
+                    term *= (values[atom] * as_fmpq(power)).exp()
+                else:
+                    term *= values[atom] ** (power if isinstance(power, int) else as_fmpq(power))
+            total += term
+        return total
+
+    def sign_at(self, point: Point) -> int:
+        """1 or -1; stuck if Arb cannot tell the value from 0."""
+        for bits in (64, 512, 8192):
+            with ctx.workprec(bits):
+                value = self.ball_at(point)
+            if value > 0 or value < 0:
+                return 1 if value > 0 else -1
+        raise Stuck(f"the sign of {self} is not decided")
+
+
+def as_fmpq(exponent: Exponent) -> fmpq:
+    return fmpq(exponent.numerator, exponent.denominator)
+
+
+def times(left: Monomial, right: Monomial) -> Monomial:
+    powers = dict(left)
+    for atom, power in right:
+        total = powers.get(atom, 0) + power
+        powers[atom] = total.numerator if total.denominator == 1 else total
+    return tuple(sorted(item for item in powers.items() if item[1]))
+
+
+def _merge(terms: Iterable[tuple[Monomial, fmpq]]) -> dict[Monomial, fmpq]:
+    merged: dict[Monomial, fmpq] = {}
+    for monomial, c in terms:
+        watch_clock()
+        merged[monomial] = merged[monomial] + c if monomial in merged else c
+        if len(merged) > MOST_TERMS or c.height_bits() > MOST_BITS:
+            raise Stuck("the expression grows too large")
+    return merged
+
+
+def collect(terms: Iterable[tuple[Monomial, fmpq]]) -> Form:
+    """Add up terms, multiplying out whole powers of bases and dividing by polynomial ones."""
+    done = []
+    pending = _merge(terms)
+    while pending:
+        rewritten = []
+        for monomial, c in pending.items():
+            replacement = _rewrite(monomial) if c != 0 else []
+            if replacement is None:
+                done.append((monomial, c))
+            else:
+                rewritten += [(m, c * d) for m, d in replacement]
+        pending = _merge(rewritten)
+    return Form(_merge(done))
+
+
+def _rewrite(monomial: Monomial) -> list[tuple[Monomial, fmpq]] | None:
+    watch_clock()
+    for atom, power in monomial:
+        if atom.kind != "base":
+            continue
+        base = atom.argument
+        if power >= 1:
+            rest = times(monomial, ((atom, -int(power)),))
+            return [(times(rest, m), c) for m, c in (base ** int(power)).terms.items()]
+        if power < 0 and base.degree < math.inf:
+            powers = dict(monomial)
+            if all(powers.get(variable, 0) >= count for variable, count in base.leading):
+                # One step of long division: the leading term is the base less its other terms.
+                rest = times(monomial, tuple((variable, -n) for variable, n in base.leading))
+                scale = 1 / base.terms[base.leading]
+                others = [(m, c) for m, c in base.terms.items() if m != base.leading]
+                return [
+                    (times(rest, ((atom, 1),)), scale),
+                    *((times(rest, m), -c * scale) for m, c in others),
+                ]
+    return None

@@ -1,0 +1,126 @@
+"""What is left to prove, and the two direct ways to close it: on a box, and by coefficients."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import ctx, fmpq, fmpq_mpoly_ctx
+
+from symbolic.prover import intervals
+from symbolic.prover.cells import Box, Cell
+from symbolic.prover.effort import Stuck, watch_clock
+from symbolic.prover.forms import Form
+from symbolic.prover.intervals import between, enclose_expression, enclose_form
+from symbolic.prover.problem import Statement
+from symbolic.prover.syntax import Comparison
+from symbolic.prover.translation import Inequality
+
+MOST_COEFFICIENTS = 4000
+
+
+@dataclass(frozen=True)
+class Positivity:
+    """``form >= 0``, or ``> 0`` if strict, wherever in the cell all that is ``given`` holds."""
+
+    form: Form
+    strict: bool
+    cell: Cell
+    given: tuple[Inequality, ...] = ()
+
+    @cached_property
+    def gradient(self) -> dict[str, Form]:
+        return {name: self.form.derivative({name: 1}) for name in sorted(self.form.variables)}
+
+
+Goal = Statement | Positivity
+
+
+def halves(box: Box, name: str) -> tuple[Box, Box]:
+    low, high = box[name]
+    middle = (low + high) / 2
+    return box | {name: (low, middle)}, box | {name: (middle, high)}
+
+
+def holds_on_box(goal: Goal, box: Box) -> bool:
+    """Whether enclosures show the goal for the points of its cell whose free variables lie here."""
+    with ctx.workprec(intervals.BITS):
+        if any(_linear_range(wall, box)[1] <= 0 for wall, _ in goal.cell.facets):
+            return True
+        if isinstance(goal, Positivity):
+            return _is_positive(goal, box)
+        box = {name: _linear_range(form, box) for name, form in goal.cell.coordinates.items()}
+        negations = [Comparison(c.smaller, c.larger, not c.strict) for c in goal.conditions]
+        return any(_is_true(comparison, box) for comparison in [goal.comparison, *negations])
+
+
+def _linear_range(linear: Form, box: Box) -> tuple[fmpq, fmpq]:
+    low = high = fmpq(0)
+    for monomial, c in linear.terms.items():
+        ends = [c * end for end in box[monomial[0][0]]] if monomial else [c]
+        low, high = low + min(ends), high + max(ends)
+    return low, high
+
+
+def _is_true(comparison: Comparison, box: Box) -> bool:
+    try:
+        low = enclose_expression(comparison.larger, box).low
+        high = enclose_expression(comparison.smaller, box).high
+    except Stuck:
+        return False
+    return bool(low > high if comparison.strict else low >= high)
+
+
+def _is_positive(goal: Positivity, box: Box) -> bool:
+    def suffices(enclosure: intervals.Interval) -> bool:
+        return bool(enclosure.low > 0 if goal.strict else enclosure.low >= 0)
+
+    if suffices(enclose_form(goal.form, box)):
+        return True
+    if any(enclose_form(form, box).high < 0 for form, _ in goal.given):
+        return True
+    # The mean value theorem needs the segment from the centre to stay in the cell.
+    centre = {name: (low + high) / 2 for name, (low, high) in box.items()}
+    if not all(wall.exactly_at(centre) > 0 for wall, _ in goal.cell.facets):
+        return False
+    total = intervals.hull([goal.form.ball_at(centre)])
+    for name, slope in goal.gradient.items():
+        offset = between(*(end - centre[name] for end in box[name]))
+        total = intervals.add(total, intervals.multiply(enclose_form(slope, box), offset))
+    return suffices(total)
+
+
+def has_positive_coefficients(polynomial: Form, cell: Cell, *, over_box: bool) -> bool:
+    """Whether the Bernstein coefficients are non-negative, and not all 0.
+
+    They are taken over the cell's vertices, or over its bounding box. Every point of the cell is
+    a mean of those corners with positive weights, so the polynomial is then positive there.
+    """
+    if polynomial.degree == math.inf:
+        return False
+    names = sorted(polynomial.variables)
+    groups = [[name] for name in names] if over_box else [names]
+    corners = [
+        [(end,) for end in cell.box[group[0]]]
+        if over_box
+        else sorted({tuple(vertex[name] for name in group) for vertex in cell.vertices})
+        for group in groups
+    ]
+    powers = [{str(atom): int(n) for atom, n in monomial} for monomial in polynomial.terms]
+    degrees = [max((sum(row.get(n, 0) for n in g) for row in powers), default=0) for g in groups]
+    counts = (math.comb(d + len(c) - 1, d) for d, c in zip(degrees, corners, strict=True))
+    if math.prod(counts) > MOST_COEFFICIENTS or sum(degrees) > 200:
+        return False
+    ring = fmpq_mpoly_ctx.get(("w", max(1, sum(map(len, corners)))), "lex")
+    unused, zero = iter(ring.gens()), ring.constant(0)
+    terms = [ring.constant(c) for c in polynomial.terms.values()]
+    for group, points, degree in zip(groups, corners, degrees, strict=True):
+        weights = {point: next(unused) for point in points}
+        whole = sum(weights.values(), zero)
+        axes = [sum((w * point[i] for point, w in weights.items()), zero) for i in range(len(group))]
+        for index, row in enumerate(powers):
+            watch_clock()
+            terms[index] *= whole ** (degree - sum(row.get(name, 0) for name in group))
+            for name, axis in zip(group, axes, strict=True):
+                terms[index] *= axis ** row.get(name, 0)
+    coefficients = sum(terms, zero).coeffs()
+    return bool(coefficients) and all(c > 0 for c in coefficients)

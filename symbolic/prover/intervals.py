@@ -1,0 +1,160 @@
+"""Enclosures over a box. Each end is computed as an Arb ball and rounded outward.
+
+Two ends are kept, not one ball, so that [0, 1] stays non-negative and an end may be infinite.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from symbolic.prover.cells import Box
+from symbolic.prover.effort import Stuck, watch_clock
+from symbolic.prover.forms import Atom, Form, as_fmpq
+from symbolic.prover.syntax import Node
+
+BITS = 96
+INFINITY = arb.pos_inf()
+
+
+class Interval(NamedTuple):
+    low: arb
+    high: arb
+
+
+def _down(ball: arb) -> arb:
+    end: arb = ball if ball.is_exact() else ball.lower()
+    return -INFINITY if end.is_nan() else end
+
+
+def _up(ball: arb) -> arb:
+    end: arb = ball if ball.is_exact() else ball.upper()
+    return INFINITY if end.is_nan() else end
+
+
+def hull(balls: Iterable[arb]) -> Interval:
+    ends = list(balls)
+    return Interval(min(map(_down, ends)), max(map(_up, ends)))
+
+
+def between(low: fmpq, high: fmpq) -> Interval:
+    return Interval(_down(arb(low)), _up(arb(high)))
+
+
+def add(a: Interval, b: Interval) -> Interval:
+    return Interval(_down(a.low + b.low), _up(a.high + b.high))
+
+
+def multiply(a: Interval, b: Interval) -> Interval:
+    return hull(arb(0) if x.is_zero() or y.is_zero() else x * y for x in a for y in b)
+
+
+def _exp(a: Interval) -> Interval:
+    low, high = _increasing(arb.exp, a)
+    return Interval(max(low, arb(0)), high)
+
+
+def _log(a: Interval) -> Interval:
+    """Of the part of ``a`` that is not negative."""
+    return _increasing(lambda end: end.log() if end > 0 else -INFINITY, a)
+
+
+def _increasing(function: Callable[[arb], arb], a: Interval) -> Interval:
+    return Interval(_down(function(a.low)), _up(function(a.high)))
+
+
+def _whole_power(a: Interval, count: int) -> Interval:
+    if count == 1:
+        return a
+    ends = [end**count if end.is_finite() else end if count % 2 else INFINITY for end in a]
+    return hull([*ends, arb(0)] if a.low < 0 < a.high else ends)
+
+
+def _positive_power(a: Interval, exponent: Interval) -> Interval:
+    return _exp(multiply(_log(a), exponent))
+
+
+def enclose_form(form: Form, box: Box) -> Interval:
+    """Holds the form's values on the part of the box that lies in the form's cell."""
+    inner: dict[Atom, Interval] = {}
+    for atom in form.atoms:
+        if atom.kind == "variable":
+            inner[atom] = between(*box[atom])
+        else:
+            argument = enclose_form(atom.argument, box)
+            inner[atom] = argument if atom.kind == "exp" else _log(argument)
+    total = between(fmpq(0), fmpq(0))
+    for monomial, c in form.terms.items():
+        watch_clock()
+        term = between(c, c)
+        for atom, power in monomial:
+            if atom.kind in ("variable", "log"):
+                factor = _whole_power(inner[atom], int(power))
+            else:
+                factor = _exp(multiply(inner[atom], between(as_fmpq(power), as_fmpq(power))))
+            term = multiply(term, factor)
+        total = add(total, term)
+    return total
+
+
+def enclose_expression(expression: Node, box: Box) -> Interval:
+    """Holds the expression's values on the box; stuck unless it is surely defined on all of it."""
+
+    def apply(node: Node, operands: list[Interval]) -> Interval:
+        match node.operation, operands:
+            case "number", []:
+                return between(node.value, node.value)
+            case "variable", []:
+                return between(*box[node.name])
+            case "add", [a, b] if _bounded_on_one_side(a, b):
+                return add(a, b)
+            case "multiply", [a, b]:
+                return multiply(a, b)
+            case "divide", [a, b]:
+                return _divide(a, b)
+            case "power", [a, b]:
+                return _power(a, b)
+            case "exp", [a]:
+                return _exp(a)
+            case "log_ratio", [a, b] if (ratio := _divide(a, b)).low > 0:
+                return _log(ratio)
+            case "xlogy", [a, b] if a.low >= 0 and b.low >= 0:
+                return _xlogx(a) if node.operands[0] is node.operands[1] else multiply(a, _log(b))
+            case "min", [a, b]:
+                return Interval(min(a.low, b.low), min(a.high, b.high))
+            case "max", [a, b]:
+                return Interval(max(a.low, b.low), max(a.high, b.high))
+        raise Stuck("the expression may be undefined in the box")
+
+    return expression.evaluate(apply)
+
+
+def _bounded_on_one_side(a: Interval, b: Interval) -> bool:
+    """Rules out infinity minus infinity."""
+    return all(x.high < INFINITY or y.low > -INFINITY for x, y in ((a, b), (b, a)))
+
+
+def _is_finite(a: Interval) -> bool:
+    return bool(a.low.is_finite() and a.high.is_finite())
+
+
+def _divide(a: Interval, b: Interval) -> Interval:
+    if not ((b.low > 0 or b.high < 0) and (_is_finite(a) or _is_finite(b))):
+        raise Stuck("the box may hold a division by zero")
+    return multiply(a, hull(1 / end if end.is_finite() else arb(0) for end in b))
+
+
+def _power(a: Interval, b: Interval) -> Interval:
+    if b.low == b.high and b.low.is_integer() and 0 < abs(b.low) < 2**20:
+        count = int(b.low.unique_fmpz())
+        base = a if count > 0 else _divide(hull([arb(1)]), a)
+        return _whole_power(base, abs(count))
+    if _is_finite(b) and (a.low > 0 or (a.low >= 0 and b.low >= 0)):
+        return _positive_power(a, b)
+    raise Stuck("the box may hold a root of a negative number")
+
+
+def _xlogx(a: Interval) -> Interval:
+    ends = [end * end.log() if end > 0 else arb(0) for end in a]
+    lowest = arb(-1).exp()
+    return hull(ends if a.high < lowest or a.low > lowest else [*ends, -lowest])

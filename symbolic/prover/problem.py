@@ -1,0 +1,150 @@
+"""An inequality with its conditions, and the open cells into which its domain falls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import ctx, fmpq
+
+from symbolic.errors import InputError
+from symbolic.prover.cells import Box, Cell
+from symbolic.prover.effort import Stuck
+from symbolic.prover.forms import Form
+from symbolic.prover.intervals import enclose_expression
+from symbolic.prover.syntax import Comparison, Node, parse_comparisons, variables_of
+from symbolic.prover.translation import Inequality
+
+MOST_VARIABLES = 4
+MOST_COMPARISONS = 32
+LARGEST_COORDINATE = fmpq(10**50)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The comparison is defined and true wherever in the cell the conditions hold."""
+
+    comparison: Comparison
+    conditions: tuple[Comparison, ...]
+    cell: Cell
+    edge: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    """``cells`` are the faces of the region that the linear conditions describe, largest first.
+
+    ``conditions`` are the other conditions.
+    """
+
+    comparisons: tuple[Comparison, ...]
+    conditions: tuple[Comparison, ...]
+    cells: tuple[Cell, ...]
+
+    def is_edge(self, cell: Cell) -> bool:
+        return not cell.free or len(cell.free) < len(self.cells[0].free)
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [
+            Statement(comparison, self.conditions, cell, self.is_edge(cell))
+            for comparison in self.comparisons
+            for cell in self.cells
+        ]
+
+
+def as_linear(expression: Node) -> Form | None:
+    def apply(node: Node, operands: list[Form | None]) -> Form | None:
+        match node.operation, operands:
+            case "number", []:
+                return Form.constant(node.value)
+            case "variable", []:
+                return Form.variable(node.name)
+            case "add", [Form() as a, Form() as b]:
+                return a + b
+            case "multiply", [Form() as a, Form() as b] if a.degree + b.degree <= 1:
+                return a * b
+        return None
+
+    return expression.evaluate(apply)
+
+
+def _linear_parts(condition: Comparison) -> list[Inequality] | None:
+    """The condition as linear ones, if it is: ``abs(x) <= 1`` is two."""
+
+    def pieces(side: Node, joined_by: str) -> list[Form | None]:
+        def apply(node: Node, operands: list[list[Form | None]]) -> list[Form | None]:
+            if node.operation == joined_by:
+                return list(dict.fromkeys(operands[0] + operands[1]))
+            return [as_linear(node)]
+
+        return side.evaluate(apply) if side.operation == joined_by else [as_linear(side)]
+
+    parts = []
+    for larger in pieces(condition.larger, "min"):
+        for smaller in pieces(condition.smaller, "max"):
+            if larger is None or smaller is None or len(parts) == MOST_COMPARISONS:
+                return None
+            parts.append((larger - smaller, condition.strict))
+    return parts
+
+
+def _cut(cells: list[Cell], linear: Form, strict: bool) -> list[Cell]:
+    parts = [cell.where_positive(linear) for cell in cells]
+    if not strict:
+        parts += [cell.where_zero(linear) for cell in cells]
+    if not any(parts):
+        raise InputError("the domain is empty: no point meets all the conditions")
+    return sorted((part for part in parts if part), key=lambda cell: -len(cell.free))
+
+
+def _implied_bound(condition: Comparison, box: Box) -> Form | None:
+    """A linear consequence of a condition such as ``y <= sqrt(x)``."""
+    sides = ((condition.smaller, condition.larger, 1), (condition.larger, condition.smaller, -1))
+    for side, other, sign in sides:
+        if (linear := as_linear(side)) is None:
+            continue
+        try:
+            with ctx.workprec(32):
+                enclosure = enclose_expression(other, box)
+        except Stuck:
+            continue
+        end = enclosure.high if sign > 0 else enclosure.low
+        if end.is_zero() or 1 / LARGEST_COORDINATE < abs(end) < LARGEST_COORDINATE / 10**30:
+            return (Form.constant(end.fmpq()) - linear) * sign
+    return None
+
+
+def _unbounded(cell: Cell) -> list[str]:
+    return [name for name, ends in cell.box.items() if max(map(abs, ends)) == LARGEST_COORDINATE]
+
+
+def read_problem(inequality: str, where: Sequence[str]) -> Problem:
+    if len(where) > MOST_COMPARISONS:
+        raise InputError(f"there may be at most {MOST_COMPARISONS} conditions")
+    comparisons = parse_comparisons(inequality)
+    conditions = [comparison for text in where for comparison in parse_comparisons(text)]
+    if len(comparisons) + len(conditions) > MOST_COMPARISONS:
+        raise InputError(f"there may be at most {MOST_COMPARISONS} comparisons in all")
+    names = sorted(variables_of(comparisons + conditions))
+    if len(names) > MOST_VARIABLES:
+        raise InputError(
+            f"there may be at most {MOST_VARIABLES} variables; found {', '.join(names)}"
+        )
+    cells = [Cell.cube(names, LARGEST_COORDINATE)]
+    others = []
+    for condition in conditions:
+        parts = _linear_parts(condition)
+        if parts is None:
+            others.append(condition)
+        for linear, strict in parts or []:
+            cells = _cut(cells, linear, strict)
+    for condition in others * len(names):
+        bound = _implied_bound(condition, cells[0].box) if _unbounded(cells[0]) else None
+        if bound is not None and bound.variables & set(_unbounded(cells[0])):
+            cells = _cut(cells, bound, condition.strict)
+    if loose := _unbounded(cells[0]):
+        hint = "; for Euler's number write exp(1)" if {"e", "E"} & set(loose) else ""
+        raise InputError(
+            f"{' and '.join(loose)} must be bounded on both sides, below 1e50 in size, "
+            f"by a condition such as '0 <= {loose[0]} <= 1'{hint}"
+        )
+    return Problem(tuple(comparisons), tuple(others), tuple(cells))

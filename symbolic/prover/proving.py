@@ -1,0 +1,167 @@
+"""Decide an inequality: look for a witness, search for a proof, and have the checker replay it."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from symbolic.derivation import Step
+from symbolic.errors import InputError
+from symbolic.prover.cells import Box
+from symbolic.prover.checker import FORMAT_VERSION, CheckedStep, check_certificate
+from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, time_limit
+from symbolic.prover.goals import halves, holds_on_box
+from symbolic.prover.narration import describe_cell, narrate
+from symbolic.prover.problem import Problem, Statement, read_problem
+from symbolic.prover.rules import Move
+from symbolic.prover.search import Search
+from symbolic.prover.syntax import parse_comparisons
+from symbolic.prover.tactics import Tactics
+from symbolic.prover.witnesses import Examiner, Refuted, describe_point, hunt
+
+DEEPEST_SEARCH = 14
+SEARCH_SHARE = 0.75  # the rest of the budget is for the replay, or for narrowing what is open
+BOXES_TO_NARROW = 600
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """``proved`` with a certificate, ``refuted`` with a witness, or ``inconclusive``.
+
+    Each of the ``open_regions`` is a list of conditions, to add to those of the problem.
+    """
+
+    verdict: Literal["proved", "refuted", "inconclusive"]
+    summary: str
+    witness: dict[str, Fraction] = field(default_factory=dict)
+    open_regions: list[list[str]] = field(default_factory=list)
+    certificate: dict[str, Any] | None = field(default=None, repr=False)
+    _trail: Sequence[CheckedStep] = field(default=(), repr=False)
+
+    @property
+    def steps(self) -> list[Step]:
+        """An outline of the proof, from the steps that the checker accepted."""
+        return narrate(self._trail)
+
+
+def prove(
+    inequality: str, where: Iterable[str] | str = (), *, budget: float = DEFAULT_BUDGET
+) -> Outcome:
+    """Prove or refute an inequality under the conditions ``where``, within ``budget`` seconds.
+
+    >>> prove("kl(x, y) >= 2*(x - y)^2", ["0 <= x <= 1", "0 <= y <= 1"]).verdict
+    'proved'
+    >>> prove("x^2 >= x", "0 <= x <= 2").witness
+    {'x': Fraction(1, 2)}
+    """
+    check_budget(budget)
+    conditions = [where] if isinstance(where, str) else list(where)
+    end = time.monotonic() + budget
+    statements: list[Statement] = []
+    proofs: dict[Statement, Move] = {}
+    try:
+        with time_limit(budget * SEARCH_SHARE):
+            problem = read_problem(inequality, conditions)
+            statements = problem.statements
+            note = _decide(problem, proofs, budget)
+    except Refuted as refutation:
+        return _refuted(refutation)
+    except OutOfTime:
+        note = f"The budget of {budget:g} s ran out."
+    except Stuck as cause:
+        note = f"No tactic applies: {cause}."
+    if statements and all(statement in proofs for statement in statements):
+        certificate = {
+            "format_version": FORMAT_VERSION,
+            "inequality": inequality,
+            "where": conditions,
+            "proof": [proofs[statement] for statement in statements],
+        }
+        replay = check_certificate(certificate, budget=max(1e-9, end - time.monotonic()))
+        if replay:
+            summary = f"The checker replayed the certificate: {replay.reason}. {note}".strip()
+            return Outcome(
+                verdict="proved", summary=summary, certificate=certificate, _trail=replay.trail
+            )
+        note = f"A proof was found but not confirmed: {replay.reason}."
+        proofs.clear()
+    regions = [conditions]
+    with suppress(OutOfTime), time_limit(end - time.monotonic()):
+        left = [statement for statement in statements if statement not in proofs]
+        described = [describe_cell(statement.cell) for statement in left]
+        regions = described or regions
+        for region, statement in zip(described, left, strict=True):
+            region += _narrowed(statement)
+    return Outcome(verdict="inconclusive", summary=note, open_regions=regions)
+
+
+def _decide(problem: Problem, proofs: dict[Statement, Move], budget: float) -> str:
+    """Fill in ``proofs``, and return what the summary should add."""
+    nodes = [node for each in problem.comparisons for node in each.nodes]
+    numbers = [node.value * sign for node in nodes if node.operation == "number" for sign in (1, -1)]
+    tactics, examiner = Tactics(tuple(dict.fromkeys(numbers))), Examiner(problem)
+    hunt(examiner, [tactics.samples(cell) for cell in problem.cells])
+    if problem.conditions and not examiner.inhabited:
+        with suppress(OutOfTime), time_limit(budget / 4):
+            _refuse_if_empty(problem, tactics, examiner)
+    if not _deepen(Search(tactics, examiner), problem.statements, proofs):
+        return "No tactic closes what is left."
+    if problem.conditions and not examiner.inhabited:
+        return "No point that meets all the conditions was found, so the domain may be empty."
+    return ""
+
+
+def _deepen(search: Search, statements: list[Statement], proofs: dict[Statement, Move]) -> bool:
+    for allowance in range(DEEPEST_SEARCH):
+        for statement in reversed(statements):
+            if proof := search.solve(statement, allowance):
+                proofs[statement] = proof
+        if all(statement in proofs for statement in statements):
+            return True
+    return False
+
+
+def _refuse_if_empty(problem: Problem, tactics: Tactics, examiner: Examiner) -> None:
+    absurd = replace(problem, comparisons=tuple(parse_comparisons("0 >= 1")))
+    try:
+        empty = _deepen(Search(tactics, Examiner(absurd)), absurd.statements, {})
+    except Refuted as member:
+        examiner.examine(member.point)
+        return
+    if empty:
+        raise InputError("the domain is empty: no point meets all the conditions")
+
+
+def _refuted(refutation: Refuted) -> Outcome:
+    larger, smaller, gap = refutation.sides
+    place = f"At {describe_point(refutation.point)}, the" if refutation.point else "The"
+    summary = f"{place} side that should be larger is {larger} and the other is {smaller}"
+    return Outcome(
+        verdict="refuted",
+        summary=f"{summary}, a difference of {gap}." if gap else f"{summary}.",
+        witness={name: Fraction(int(x.p), int(x.q)) for name, x in refutation.point.items()},
+    )
+
+
+def _narrowed(statement: Statement) -> list[str]:
+    """Bounds on what a short subdivision leaves open of the statement's cell."""
+    cell = statement.cell
+    boxes: deque[tuple[Box, int]] = deque([({name: cell.box[name] for name in cell.free}, 0)])
+    with suppress(OutOfTime, Stuck):
+        for _ in range(BOXES_TO_NARROW if cell.free else 0):
+            box, depth = boxes[0]
+            parts = halves(box, cell.free[depth % len(cell.free)])
+            kept = [(part, depth + 1) for part in parts if not holds_on_box(statement, part)]
+            if depth >= 12 * len(cell.free) or len(boxes) + len(kept) == 1:
+                break
+            boxes.popleft()
+            boxes += kept
+    narrowed = []
+    for name in cell.free:
+        ends = min(box[name][0] for box, _ in boxes), max(box[name][1] for box, _ in boxes)
+        if ends != cell.box[name]:
+            narrowed.append(f"{ends[0]} <= {name} <= {ends[1]}")
+    return narrowed

@@ -1,0 +1,204 @@
+"""The rules of proof. Each turns a goal into the goals that imply it, or is stuck.
+
+A step is a JSON object that names a rule and gives its few choices. Everything else is computed
+here, so no step, however it was made, can lead from true goals to a false one.
+"""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from symbolic.prover.cells import Cell
+from symbolic.prover.effort import Stuck
+from symbolic.prover.factors import factorise, is_zero, primitive
+from symbolic.prover.forms import Form
+from symbolic.prover.goals import Goal, Positivity, halves, has_positive_coefficients, holds_on_box
+from symbolic.prover.problem import Statement, as_linear
+from symbolic.prover.syntax import Comparison, Node, parse_expression
+from symbolic.prover.translation import Inequality, Translator
+
+Move = dict[str, Any]
+
+MOST_CASE_SPLITS = 4
+
+
+def apply_rule(goal: Goal, move: Mapping[str, Any]) -> Sequence[Goal]:
+    match goal, move:
+        case _, {"rule": "balls", "cuts": str(cuts)}:
+            return _balls(goal, cuts)
+        case _, {"rule": "split", "wall": str(wall)}:
+            return _split(goal, _read_linear(wall, goal.cell))
+        case Statement(), {"rule": "expand", "cases": list(cases), "conditions": bool(used)}:
+            return _expand(goal, _pick(branchings(goal), cases), used)
+        case Positivity(), {"rule": "exact"}:
+            return _exact(goal)
+        case Positivity(), {"rule": "coefficients", "over": "box" | "vertices" as over}:
+            _require(
+                has_positive_coefficients(goal.form, goal.cell, over_box=over == "box"),
+                "a Bernstein coefficient is negative",
+            )
+            return []
+        case Positivity(), {"rule": "factor", "signs": list(signs)}:
+            return _factor(goal, signs)
+        case Positivity(), {"rule": "monotone" | "concave" as rule, "direction": dict(direction)}:
+            return _along_lines(goal, direction, concave=rule == "concave")
+        case Positivity(), {"rule": "sum", "terms": list(terms)}:
+            part = _part(goal, terms)
+            return [replace(goal, form=part), replace(goal, form=goal.form - part, strict=False)]
+        case Positivity(), {"rule": "power", "terms": list(terms), "exponent": int(n)} if n > 1:
+            part = _part(goal, terms)
+            powers = part**n - (part - goal.form) ** n
+            return [replace(goal, form=part, strict=False), replace(goal, form=powers)]
+        case Positivity(), {"rule": "logarithm", "terms": list(terms)}:
+            return _logarithm(goal, _part(goal, terms))
+        case Positivity(), {"rule": "assume", "given": int(index), "times": str(multiplier)}:
+            return _assume(goal, index, multiplier)
+    raise Stuck("the step is not a rule for this kind of goal")
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Stuck(otherwise)
+
+
+def _pick(items: Sequence[Any], indices: Sequence[Any]) -> list[Any]:
+    _require(all(isinstance(i, int) and 0 <= i < len(items) for i in indices), "no such index")
+    return [items[index] for index in indices]
+
+
+def _part(goal: Positivity, indices: Sequence[Any]) -> Form:
+    return Form(dict(_pick(list(goal.form.terms.items()), indices)))
+
+
+def _read_linear(text: str, cell: Cell) -> Form:
+    linear = as_linear(parse_expression(text))
+    if linear is None or not linear.variables <= set(cell.free):
+        raise Stuck(f"{text} is not linear in the free variables")
+    return linear
+
+
+def _needs(translator: Translator) -> list[Positivity]:
+    return [Positivity(form, strict, translator.cell) for form, strict in translator.needs]
+
+
+def _balls(goal: Goal, cuts: str) -> list[Goal]:
+    """``cuts`` lists the boxes depth first: a digit halves that free variable, a dot closes."""
+    axes = {str(index): name for index, name in enumerate(goal.cell.free)}
+    boxes = [{name: goal.cell.box[name] for name in goal.cell.free}]
+    for cut in cuts:
+        _require(bool(boxes), "there are more cuts than boxes")
+        box = boxes.pop()
+        if cut in axes:
+            boxes += reversed(halves(box, axes[cut]))
+        else:
+            _require(cut == "." and holds_on_box(goal, box), "an enclosure does not close its box")
+    _require(not boxes, "a box is left open")
+    return []
+
+
+def _split(goal: Goal, wall: Form) -> list[Goal]:
+    above, below = goal.cell.where_positive(wall), goal.cell.where_positive(-wall)
+    section = goal.cell.where_zero(wall)
+    if not (above and below and section):
+        raise Stuck("the wall does not cross the cell")
+    sides: list[Goal] = [replace(goal, cell=above), replace(goal, cell=below)]
+    if isinstance(goal, Statement):
+        return [*sides, replace(goal, cell=section)]
+    if not goal.strict and not goal.given:
+        return sides  # the wall follows by continuity
+    on_wall = Translator(section)
+    given = tuple((on_wall.limit(form), strict) for form, strict in goal.given)
+    # The wall is inside the cell, where the signs that the limits rest on are already known.
+    return [*sides, Positivity(on_wall.limit(goal.form), goal.strict, section, given)]
+
+
+def branchings(goal: Statement) -> list[Node]:
+    nodes = [node for each in (goal.comparison, *goal.conditions) for node in each.nodes]
+    return [node for node in dict.fromkeys(nodes) if node.operation in ("min", "max")]
+
+
+def as_inequality(translator: Translator, comparison: Comparison) -> Inequality:
+    sides = translator.translate(comparison.larger), translator.translate(comparison.smaller)
+    return translator.difference(*sides), comparison.strict
+
+
+def _expand(goal: Statement, cases: list[Node], with_conditions: bool) -> list[Goal]:
+    """Write the statement as forms, once for each way that the ``cases`` can fall."""
+    _require(len(cases) <= MOST_CASE_SPLITS, "there are too many cases")
+    goals: list[Goal] = []
+    for sides in itertools.product((0, 1), repeat=len(cases)):
+        choices = dict(zip(cases, sides, strict=True))
+        translator = Translator(goal.cell, edge=goal.edge, choices=choices)
+        given = [as_inequality(translator, c) for c in goal.conditions if with_conditions]
+        if any(f.rational is not None and (f.rational <= 0 if s else f.rational < 0) for f, s in given):
+            goals += _needs(translator)  # a condition fails on the whole cell
+            continue
+        form, strict = as_inequality(translator, goal.comparison)
+        goals += _needs(translator)
+        goals.append(Positivity(form, strict, goal.cell, (*given, *translator.assumed)))
+    return list(dict.fromkeys(goals))
+
+
+def _exact(goal: Positivity) -> list[Goal]:
+    if is_zero(goal.form):
+        _require(not goal.strict, "the two sides are equal")
+    else:
+        _require(not goal.form.variables and goal.form.sign_at({}) > 0, "not a positive constant")
+    return []
+
+
+def _factor(goal: Positivity, signs: list[Any]) -> list[Goal]:
+    """Give each factor a sign. A square needs none, written 0, unless the goal is strict."""
+    factors = factorise(goal.form)
+    _require(len(signs) == len(factors.powers), "there is not one sign for each factor")
+    product = factors.scale
+    goals: list[Goal] = []
+    for (factor, count), sign in zip(factors.powers, signs, strict=True):
+        if sign == 0 and count % 2 == 0 and not goal.strict:
+            continue
+        _require(isinstance(sign, int) and abs(sign) == 1, "a factor has no sign")
+        product *= sign**count
+        goals.append(replace(goal, form=factor * sign))
+    _require(product > 0, "the signs do not multiply to a positive one")
+    return goals
+
+
+def _along_lines(goal: Positivity, direction: dict[Any, Any], *, concave: bool) -> list[Goal]:
+    """An increasing function is least where a line enters the cell, and a concave one at an end.
+
+    Lines through smaller faces than facets follow by continuity. That only gives ``>= 0``, so
+    a strict goal asks for a strict derivative.
+    """
+    _require(
+        all(name in goal.cell.free and isinstance(n, int) for name, n in direction.items())
+        and any(direction.values()),
+        "that is not a direction within the cell",
+    )
+    slope = goal.form.derivative(direction)
+    shape = -slope.derivative(direction) if concave else slope
+    goals: list[Goal] = [Positivity(primitive(shape), goal.strict, goal.cell)]
+    for wall, facet in goal.cell.facets:
+        inward = wall.derivative(direction).exactly_at({})
+        if inward > 0 or (concave and inward < 0):
+            on_facet = Translator(facet)
+            limit = on_facet.limit(goal.form)
+            goals += [*_needs(on_facet), Positivity(primitive(limit), False, facet)]
+    return goals
+
+
+def _logarithm(goal: Positivity, larger: Form) -> list[Goal]:
+    translator, smaller = Translator(goal.cell), larger - goal.form
+    _require(translator.sign(larger) == translator.sign(smaller) == 1, "a side is not positive")
+    logs = translator.log_of_size(larger) - translator.log_of_size(smaller)
+    return [*_needs(translator), replace(goal, form=logs)]
+
+
+def _assume(goal: Positivity, index: int, multiplier: str) -> list[Goal]:
+    """Subtract a positive multiple of something given."""
+    [(form, strict)] = _pick(goal.given, [index])
+    times = _read_linear(multiplier, goal.cell).rational
+    if times is None or times <= 0:
+        raise Stuck("the multiplier is not a positive number")
+    others = goal.given[:index] + goal.given[index + 1 :]
+    return [Positivity(goal.form - form * times, goal.strict and not strict, goal.cell, others)]

@@ -1,0 +1,153 @@
+"""The search for a proof: tactics tried to ever greater depth, with subdivision at the leaves."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from flint import arb, ctx
+
+from symbolic.prover.cells import Box
+from symbolic.prover.effort import Stuck
+from symbolic.prover.forms import Point
+from symbolic.prover.goals import Goal, Positivity, halves, holds_on_box
+from symbolic.prover.intervals import BITS
+from symbolic.prover.problem import Statement
+from symbolic.prover.rules import Move, apply_rule
+from symbolic.prover.sampling import complete
+from symbolic.prover.tactics import Proposals, Tactics
+from symbolic.prover.translation import Undefined
+from symbolic.prover.witnesses import Examiner
+
+MOST_HALVINGS = 40  # of each variable
+MOST_BOXES = 200_000
+MOST_GOALS = 30_000
+LONGEST_CHAIN = 80
+
+
+@dataclass
+class _Option:
+    cost: int
+    move: Move
+    goals: Sequence[Goal] | None = None  # worked out when the search can first afford the move
+    useless: bool = False
+
+
+@dataclass
+class _Subdivision:
+    """A depth-first subdivision that can be resumed."""
+
+    boxes: list[tuple[Box, int]]
+    cuts: list[str] = field(default_factory=list)
+    abandoned: bool = False
+
+
+@dataclass
+class _Record:
+    proposals: Proposals
+    subdivision: _Subdivision
+    options: list[_Option] = field(default_factory=list)
+    proof: Move | None = None
+    failed_at: int = -1
+
+    def all_options(self) -> Iterator[_Option]:
+        yield from list(self.options)
+        for cost, move in self.proposals:
+            self.options.append(_Option(cost, move))
+            yield self.options[-1]
+
+
+def _centre(box: Box) -> Point:
+    return {name: (low + high) / 2 for name, (low, high) in box.items()}
+
+
+class Search:
+    """Points that look false on the way go to the examiner, which may end the search by raising."""
+
+    def __init__(self, tactics: Tactics, examiner: Examiner) -> None:
+        self._tactics, self._examiner = tactics, examiner
+        self._records: dict[Goal, _Record] = {}
+
+    def solve(self, goal: Goal, allowance: int, chain: int = 0) -> Move | None:
+        """A proof whose moves cost at most ``allowance`` along any one branch."""
+        if goal not in self._records:
+            if len(self._records) >= MOST_GOALS or chain > LONGEST_CHAIN:
+                return None
+            whole = {name: goal.cell.box[name] for name in goal.cell.free}
+            self._records[goal] = _Record(self._tactics.propose(goal), _Subdivision([(whole, 0)]))
+        record = self._records[goal]
+        if record.proof is None and record.failed_at < allowance:
+            record.failed_at = allowance  # set first, so that a goal never waits on itself
+            with suppress(Stuck):
+                record.proof = self._attempt(goal, record, allowance, chain)
+        return record.proof
+
+    def _attempt(self, goal: Goal, record: _Record, allowance: int, chain: int) -> Move | None:
+        if isinstance(goal, Statement) and (proof := self._subdivide(goal, record, 1)):
+            return proof
+        for option in record.all_options():
+            if option.useless or option.cost > allowance:
+                continue
+            if option.goals is None:
+                option.goals = self._apply(goal, option.move)
+            if option.goals is None:
+                option.useless = True
+                continue
+            proofs = []
+            for subgoal in option.goals:
+                if not (proof := self.solve(subgoal, allowance - option.cost, chain + 1)):
+                    break
+                proofs.append(proof)
+            else:
+                return option.move | {"then": proofs} if proofs else option.move
+        if isinstance(goal, Positivity) and not self._tactics.has_room(goal):
+            return self._subdivide(goal, record, 1)
+        return self._subdivide(goal, record, min(MOST_BOXES, 8 * 3**allowance))
+
+    def _apply(self, goal: Goal, move: Move) -> Sequence[Goal] | None:
+        """The goals that the move leaves, unless it fails or one of them looks false."""
+        try:
+            if isinstance(goal, Positivity) and move["rule"] == "monotone":
+                slope = goal.form.derivative(move["direction"])
+                if len(self._tactics.failures(Positivity(slope, False, goal.cell))):
+                    return None  # spares the limits
+            goals = apply_rule(goal, move)
+            for subgoal in goals:
+                if isinstance(subgoal, Positivity) and len(bad := self._tactics.failures(subgoal)):
+                    if move["rule"] in ("expand", "split"):
+                        self._examiner.examine(self._tactics.samples(subgoal.cell).point(bad[0]))
+                    return None
+            if move["rule"] == "split":
+                for _, facet in set(goals[0].cell.facets) - set(goal.cell.facets):
+                    self._examiner.examine(facet.sample)
+        except Undefined:
+            self._examiner.examine(goal.cell.sample)
+            return None
+        except Stuck:
+            return None
+        return goals
+
+    def _subdivide(self, goal: Goal, record: _Record, most_boxes: int) -> Move | None:
+        state, free = record.subdivision, goal.cell.free
+        axes = [n for n in free if isinstance(goal, Statement) or n in goal.form.variables or goal.given]
+        while state.boxes and len(state.cuts) < most_boxes and not state.abandoned:
+            box, depth = state.boxes[-1]
+            if holds_on_box(goal, box):
+                state.boxes.pop()
+                state.cuts.append(".")
+            elif depth >= MOST_HALVINGS * len(axes) or self._fails_at_centre(goal, box):
+                state.abandoned = True
+                self._examiner.examine(complete(goal.cell, _centre(box)))
+            else:
+                name = axes[depth % len(axes)]
+                state.boxes[-1:] = [(half, depth + 1) for half in reversed(halves(box, name))]
+                state.cuts.append(str(free.index(name)))
+        return None if state.boxes else {"rule": "balls", "cuts": "".join(state.cuts)}
+
+    @staticmethod
+    def _fails_at_centre(goal: Goal, box: Box) -> bool:
+        centre = _centre(box)
+        if isinstance(goal, Statement) or not goal.cell.contains(complete(goal.cell, centre)):
+            return False
+        with ctx.workprec(BITS):
+            relevant = all(form.ball_at(centre) > arb(0) for form, _ in goal.given)
+            return relevant and not goal.form.ball_at(centre) > arb(0)

@@ -1,0 +1,280 @@
+"""Text to expression trees, by a fixed grammar. Nothing is run, and only numbers are folded.
+
+``x/x`` therefore stays a division, and is undefined at 0.
+"""
+
+import operator
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import NoReturn, TypeVar
+
+from flint import fmpq
+
+from symbolic.errors import InputError
+from symbolic.prover.effort import watch_clock
+
+T = TypeVar("T")
+
+MOST_CHARACTERS = 2000
+MOST_NESTING = 40
+MOST_DIGITS = 1000
+LARGEST_EXPONENT = 1000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Node:
+    """A ``number``, a ``variable``, or one of the few operations that all functions reduce to."""
+
+    operation: str
+    operands: tuple["Node", ...] = ()
+    value: fmpq = fmpq(0)  # noqa: RUF009 (immutable)
+    name: str = ""
+
+    @cached_property
+    def order(self) -> list["Node"]:
+        """Each distinct node below this one, operands first."""
+        done: dict[Node, None] = {}
+        stack = [self]
+        while stack:
+            waiting = [operand for operand in stack[-1].operands if operand not in done]
+            if waiting:
+                stack.append(waiting[0])
+            else:
+                done[stack.pop()] = None
+        return list(done)
+
+    def evaluate(self, apply: Callable[["Node", list[T]], T]) -> T:
+        """Call ``apply(node, values of its operands)`` once per node, from the leaves up."""
+        values: dict[Node, T] = {}
+        for node in self.order:
+            watch_clock()
+            values[node] = apply(node, [values[operand] for operand in node.operands])
+        return values[self]
+
+    def __add__(self, other: "Node") -> "Node":
+        return _combine("add", operator.add, self, other)
+
+    def __mul__(self, other: "Node") -> "Node":
+        return _combine("multiply", operator.mul, self, other)
+
+    def __truediv__(self, other: "Node") -> "Node":
+        if other.operation == "number" and other.value != 0:
+            return self * number(1 / other.value)
+        return Node("divide", (self, other))
+
+    def __neg__(self) -> "Node":
+        return number(-1) * self
+
+    def __sub__(self, other: "Node") -> "Node":
+        return self + -other
+
+    def __pow__(self, exponent: "Node") -> "Node":
+        if exponent.operation == "number":
+            power = exponent.value
+            if abs(power) > LARGEST_EXPONENT:
+                raise InputError(f"an exponent may be at most {LARGEST_EXPONENT} in size")
+            if self.operation == "number" and power.q == 1 and (self.value != 0 or power >= 0):
+                return number(self.value ** int(power))
+        return Node("power", (self, exponent))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """``larger >= smaller``, or ``larger > smaller`` if strict."""
+
+    larger: Node
+    smaller: Node
+    strict: bool
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self.larger.order + self.smaller.order
+
+
+def number(value: int | fmpq) -> Node:
+    exact = fmpq(value)
+    if exact.height_bits() > MOST_DIGITS * 10 // 3:
+        raise InputError(f"a number may have at most {MOST_DIGITS} digits")
+    return Node("number", value=exact)
+
+
+def _combine(name: str, fold: Callable[[fmpq, fmpq], fmpq], left: Node, right: Node) -> Node:
+    if left.operation == right.operation == "number":
+        return number(fold(left.value, right.value))
+    return Node(name, (left, right))
+
+
+ONE, TWO = number(1), number(2)
+
+
+def _log(x: Node) -> Node:
+    # Kept whole, so that x*log(x/y) can follow the convention for 0 log 0.
+    return Node("log_ratio", x.operands if x.operation == "divide" else (x, ONE))
+
+
+def _exp(x: Node) -> Node:
+    return Node("exp", (x,))
+
+
+def _minus_cross_entropy(q: Node, p: Node) -> Node:
+    rest = ONE - q
+    return Node("xlogy", (q, p)) + Node("xlogy", (rest, rest if p is q else ONE - p))
+
+
+def _h_b(x: Node) -> Node:
+    return -_minus_cross_entropy(x, x)
+
+
+def _extreme(name: str) -> Callable[..., Node]:
+    return lambda *operands: reduce(lambda left, right: Node(name, (left, right)), operands)
+
+
+# Each with its number of arguments; None is "two or more".
+FUNCTIONS: dict[str, tuple[int | None, Callable[..., Node]]] = {
+    "log": (1, _log),
+    "log2": (1, lambda x: _log(x) / _log(TWO)),
+    "exp": (1, _exp),
+    "sqrt": (1, lambda x: x ** (ONE / TWO)),
+    "abs": (1, lambda x: Node("max", (x, -x))),
+    "min": (None, _extreme("min")),
+    "max": (None, _extreme("max")),
+    "sinh": (1, lambda x: (_exp(x) - _exp(-x)) / TWO),
+    "cosh": (1, lambda x: (_exp(x) + _exp(-x)) / TWO),
+    "tanh": (1, lambda x: ONE - TWO / (_exp(TWO * x) + ONE)),
+    "h_b": (1, _h_b),
+    "h_D": (2, lambda x, y: TWO * _h_b((x + y) / TWO) - _h_b(x) - _h_b(y)),
+    "kl": (2, lambda q, p: _minus_cross_entropy(q, q) - _minus_cross_entropy(q, p)),
+}
+_SPELLINGS = {"ln": "log", "h_d": "h_D", "hD": "h_D", "hb": "h_b", "KL": "kl"}
+_SIGNS = {"**": "^", "\u2264": "<=", "\u2265": ">=", "\u2212": "-", "==": "="}
+_RELATIONS = ("<=", "<", ">=", ">", "=")
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<name>[^\W\d_]\w*)|\*\*|[<>=]=|\S"
+)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise InputError(f"expected a formula as text; got {type(text).__name__}")
+        if len(text) > MOST_CHARACTERS:
+            raise InputError(
+                f"a formula may have at most {MOST_CHARACTERS} characters; this has {len(text)}"
+            )
+        self.text = text
+        self.tokens = list(_TOKEN.finditer(text))[::-1]
+        self.depth = 0
+
+    def fail(self, expected: str) -> NoReturn:
+        found = "the end"
+        if self.tokens:
+            found = f"{self.tokens[-1][0]!r} at character {self.tokens[-1].start() + 1}"
+        raise InputError(f"cannot read {self.text!r}: expected {expected}, found {found}")
+
+    def take(self, *signs: str) -> str | None:
+        sign = _SIGNS.get(self.tokens[-1][0], self.tokens[-1][0]) if self.tokens else None
+        if sign not in signs:
+            return None
+        self.tokens.pop()
+        return sign
+
+    def finish(self) -> None:
+        if self.tokens:
+            self.fail("an operator (write products with *)")
+
+    def sum(self) -> Node:
+        total = self.product()
+        while sign := self.take("+", "-"):
+            total = total + self.product() if sign == "+" else total - self.product()
+        return total
+
+    def product(self) -> Node:
+        total = self.signed_power()
+        while sign := self.take("*", "/"):
+            total = total * self.signed_power() if sign == "*" else total / self.signed_power()
+        return total
+
+    def signed_power(self) -> Node:
+        self.depth += 1
+        if self.depth > MOST_NESTING:
+            raise InputError(f"a formula may be nested at most {MOST_NESTING} deep")
+        if sign := self.take("+", "-"):
+            result = self.signed_power() if sign == "+" else -self.signed_power()
+        else:
+            result = self.operand()
+            if self.take("^"):
+                result = result ** self.signed_power()
+        self.depth -= 1
+        return result
+
+    def operand(self) -> Node:
+        if self.take("("):
+            inside = self.sum()
+            self.close()
+            return inside
+        if not self.tokens or not self.tokens[-1].lastgroup:
+            self.fail("a number, a variable or a function")
+        token = self.tokens.pop()
+        if token.lastgroup == "number":
+            if abs(int(token[0].lower().partition("e")[2] or 0)) > MOST_DIGITS:
+                raise InputError(f"a number may have at most {MOST_DIGITS} digits")
+            return number(fmpq(*Fraction(token[0]).as_integer_ratio()))
+        name = _SPELLINGS.get(token[0], token[0])
+        if self.take("("):
+            return self.call(name)
+        if name in FUNCTIONS:
+            self.fail(f"'(' after {token[0]}")
+        return Node("variable", name=name)
+
+    def call(self, name: str) -> Node:
+        if name not in FUNCTIONS:
+            raise InputError(
+                f"{name} is not a known function (write products with *); "
+                f"the functions are {', '.join(FUNCTIONS)}"
+            )
+        arguments = [self.sum()]
+        while self.take(","):
+            arguments.append(self.sum())
+        self.close()
+        count, build = FUNCTIONS[name]
+        if len(arguments) != (count or max(2, len(arguments))):
+            wanted = {1: "one argument", 2: "two arguments", None: "two or more arguments"}[count]
+            raise InputError(f"{name} takes {wanted}; got {len(arguments)}")
+        return build(*arguments)
+
+    def close(self) -> None:
+        if not self.take(")"):
+            self.fail("')' or an operator (write products with *)")
+
+
+def parse_expression(text: str) -> Node:
+    parser = _Parser(text)
+    expression = parser.sum()
+    parser.finish()
+    return expression
+
+
+def parse_comparisons(text: str) -> list[Comparison]:
+    """Read a chain such as ``0 <= y < x``. An equation becomes two inequalities."""
+    parser = _Parser(text)
+    comparisons = []
+    left = parser.sum()
+    while relation := parser.take(*_RELATIONS):
+        right = parser.sum()
+        if relation in (">=", ">", "="):
+            comparisons.append(Comparison(left, right, relation == ">"))
+        if relation in ("<=", "<", "="):
+            comparisons.append(Comparison(right, left, relation == "<"))
+        left = right
+    parser.finish()
+    if not comparisons:
+        parser.fail(f"one of {' '.join(_RELATIONS)}")
+    return comparisons
+
+
+def variables_of(comparisons: Iterable[Comparison]) -> set[str]:
+    return {node.name for each in comparisons for node in each.nodes if node.name}

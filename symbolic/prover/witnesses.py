@@ -1,0 +1,205 @@
+"""Finding points at which the inequality fails or is undefined. Floats lead; Arb decides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from flint import ctx, fmpq
+
+from symbolic.errors import InputError
+from symbolic.prover.cells import Cell
+from symbolic.prover.effort import Stuck
+from symbolic.prover.forms import Form, Point
+from symbolic.prover.problem import Problem
+from symbolic.prover.rules import as_inequality
+from symbolic.prover.sampling import Floats, Samples, as_exact, as_float, complete, simplest_between
+from symbolic.prover.syntax import Comparison, Node
+from symbolic.prover.translation import Infinite, Translator, Undefined, Value
+
+LEADS_PER_CELL = 4
+DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**k for k in (*range(2, 20), 25, 30, 40, 60)))
+
+
+@dataclass
+class Refuted(Exception):
+    """``sides`` shows the side that should be larger, the other, and their difference."""
+
+    point: Point
+    sides: tuple[str, str, str]
+
+
+def describe_point(point: Point) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())
+
+
+def _show(value: Value) -> str:
+    if isinstance(value, Infinite):
+        return "infinity" if value is Infinite.PLUS else "-infinity"
+    if value.rational is not None and value.rational.height_bits() < 40:
+        return str(value.rational)
+    with ctx.workprec(8192):
+        return str(value.ball_at({}).str(10, radius=False))
+
+
+@dataclass
+class Examiner:
+    """Evaluates the problem exactly at single points, and remembers if any was in the domain."""
+
+    problem: Problem
+    inhabited: bool = False
+    _seen: set[str] = field(default_factory=set)
+
+    def examine(self, point: Point) -> None:
+        """Raise ``Refuted`` or ``InputError`` if the point calls for it, at a simple point nearby."""
+        cell = self._cell_of(point)
+        if cell is None or str(point) in self._seen:
+            return
+        self._seen.add(str(point))
+        fault = self._fault_at(point)
+        if fault is None:
+            return
+        for denominator in DENOMINATORS:
+            rounded = {n: fmpq((point[n] * denominator).round(), denominator) for n in cell.free}
+            if all(rounded[name] == point[name] for name in cell.free):
+                break
+            simpler = self._fault_at(complete(cell, rounded))
+            if isinstance(simpler, type(fault)):
+                raise simpler
+        raise fault
+
+    def _cell_of(self, point: Point) -> Cell | None:
+        return next((cell for cell in self.problem.cells if cell.contains(point)), None)
+
+    def _fault_at(self, point: Point) -> Refuted | InputError | None:
+        cell = self._cell_of(point)
+        if cell is None:
+            return None
+        exact = Translator(Cell.single(point), edge=self.problem.is_edge(cell))
+
+        def holds(comparison: Comparison) -> bool:
+            difference, strict = as_inequality(exact, comparison)
+            return exact.sign(difference) >= (1 if strict else 0)
+
+        subject = "a condition"
+        try:
+            if not all(holds(condition) for condition in self.problem.conditions):
+                return None
+            self.inhabited, subject = True, "the inequality"
+            for broken in [each for each in self.problem.comparisons if not holds(each)]:
+                larger, smaller = exact.translate(broken.larger), exact.translate(broken.smaller)
+                gap = larger - smaller if isinstance(larger, Form) and isinstance(smaller, Form) else None
+                shown = "" if gap is None else _show(gap) if exact.sign(gap) else "0"
+                return Refuted(point, (_show(larger), _show(smaller), shown))
+        except Undefined as cause:
+            place = f" at {describe_point(point)}" if point else ""
+            return InputError(f"{subject} is undefined{place}: {cause}")
+        except Stuck:
+            pass
+        return None
+
+
+def _gaps(samples: Samples, comparison: Comparison, rows: Floats) -> Floats:
+    """``larger - smaller`` as a share of their size, or NaN."""
+    larger, smaller = (samples.values(s, rows) for s in (comparison.larger, comparison.smaller))
+    share = (larger - smaller) / (np.abs(larger) + np.abs(smaller) + 1e-6)
+    order = 1.0 * (larger > smaller) - (larger < smaller)
+    return np.where(np.isnan(larger) | np.isnan(smaller), np.nan, np.where(np.isnan(share), order, share))
+
+
+def _allowed(problem: Problem, samples: Samples, rows: Floats) -> Floats:
+    """1 where the conditions seem to hold, 0 where one fails, NaN where one is undefined."""
+    state = np.ones(len(rows))
+    for condition in problem.conditions:
+        gaps = _gaps(samples, condition, rows)
+        met = gaps > 0 if condition.strict else gaps >= -1e-14
+        state = np.where(state == 1, np.where(np.isnan(gaps), np.nan, met), state)
+    return state
+
+
+def _worst_gaps(problem: Problem, samples: Samples, rows: Floats) -> Floats:
+    """Infinite outside the domain."""
+    gaps = np.min([_gaps(samples, each, rows) for each in problem.comparisons], axis=0)
+    allowed = _allowed(problem, samples, rows)
+    return np.where(allowed == 0, np.inf, gaps * allowed)
+
+
+def _divisors(problem: Problem) -> Iterator[Node]:
+    for node in dict.fromkeys(node for each in problem.comparisons for node in each.nodes):
+        if node.operation == "divide":
+            yield node.operands[1]
+        elif node.operation == "power" and node.operands[1].value < 0:
+            yield node.operands[0]
+
+
+def _check_divisor(examiner: Examiner, samples: Samples, divisor: Node) -> None:
+    """A divisor that changes sign is 0 somewhere, perhaps at no rational point."""
+    problem, rows = examiner.problem, samples.rows
+    values = np.where(_allowed(problem, samples, rows) == 1, samples.values(divisor, rows), 0)
+    values[~np.isfinite(values)] = 0
+    if not values.min() < 0 < values.max():
+        return
+    below, above = rows[values.argmin()], rows[values.argmax()]
+    for _ in range(12):
+        line = np.linspace(below, above, 17)
+        crossing = max(1, int(np.argmax(samples.values(divisor, line) >= 0)))
+        below, above = line[crossing - 1], line[crossing]
+    margin = 1e-11 * np.abs(above) + 1e-13 * np.ptp(rows, axis=0) + 1e-300
+    nearby = {
+        name: simplest_between(as_exact(x - gap), as_exact(x + gap))
+        for name, x, gap in zip(samples.cell.free, above, margin, strict=True)
+    }
+    examiner.examine(complete(samples.cell, nearby))
+    try:
+        ends = [Translator(Cell.single(samples.exact(row))) for row in (below, above)]
+        wide = [Translator(Cell.single(samples.exact(rows[i]))) for i in (values.argmin(), values.argmax())]
+        changes = {exact.sign(exact.translate(divisor)) for exact in ends + wide} >= {-1, 1}
+    except Stuck:
+        return
+    if changes and (_allowed(problem, samples, np.array([below, above])) == 1).all():
+        place = ", ".join(f"{n} = {as_float(x):.9g}" for n, x in samples.exact(above).items())
+        raise InputError(f"the inequality is undefined near {place}: a divisor changes sign")
+
+
+def _zoom(problem: Problem, samples: Samples, start: Floats) -> tuple[Floats, float]:
+    """Follow the smallest gap through ever smaller neighbourhoods."""
+    generator, reach = np.random.default_rng(0), np.ptp(samples.rows, axis=0) / 4
+    gaps = np.zeros(1)
+    for _ in range(24):
+        rows = np.vstack([start, start + reach * generator.uniform(-1, 1, (96, len(start)))])
+        gaps = _worst_gaps(problem, samples, rows)
+        gaps[np.isnan(gaps) | ~samples.inside(rows)] = np.inf
+        start, reach = rows[gaps.argmin()], reach * 0.3 ** (1 / len(start) ** 0.5)
+    return start, float(gaps.min())
+
+
+@np.errstate(all="ignore")
+def hunt(examiner: Examiner, cells: list[Samples]) -> None:
+    """Examine the most suspect points: first those that seem undefined, then those that seem false."""
+    problem = examiner.problem
+    surveys = [(samples, _worst_gaps(problem, samples, samples.rows)) for samples in cells]
+    refutations = []
+    for samples, gaps in surveys:
+        try:
+            for index in np.flatnonzero(np.isnan(gaps))[:LEADS_PER_CELL]:
+                examiner.examine(samples.point(index))
+            for divisor in _divisors(problem):
+                _check_divisor(examiner, samples, divisor)
+        except Refuted as refutation:
+            refutations.append(refutation)
+    if refutations:
+        raise refutations[0]
+    strict = any(comparison.strict for comparison in problem.comparisons)
+    for samples, gaps in surveys:
+        failing = np.flatnonzero(gaps <= 1e-9 if strict else gaps < -1e-9)
+        leads = [*failing[:LEADS_PER_CELL], *failing[np.argsort(gaps[failing])][:1]]
+        if not examiner.inhabited or not samples.cell.free:
+            leads += list(np.flatnonzero(gaps < np.inf)[:LEADS_PER_CELL])
+        for index in leads:
+            examiner.examine(samples.point(index))
+    for samples, gaps in surveys:
+        # Ties lie on the sets where the sides are equal, and hide any dip elsewhere.
+        ranked = np.argsort(np.where(gaps > 1e-7, gaps, np.inf))
+        for index in ranked[: 1 if samples.cell.free else 0]:
+            row, gap = _zoom(problem, samples, samples.rows[index])
+            if gap < 1e-9:
+                examiner.examine(samples.exact(row))

@@ -1,0 +1,53 @@
+import math
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from flint import ctx
+
+from symbolic.balls import enclose
+from symbolic.one_round import formulas
+from symbolic.one_round.memoriser import LargeMemoriser
+
+
+@pytest.mark.parametrize(("n", "points"), [(1, 8), (2, 7)])
+@pytest.mark.parametrize("miss", [Fraction(1), Fraction(3, 10)])
+def test_closed_form_encloses_the_solver_on_a_small_alphabet(solve, n, points, miss):
+    hypotheses = list(product([0, 1], repeat=points))
+
+    def learner(counts):
+        chances = [0 if count else float(miss) for count in counts]
+        laws = product(*[(1 - chance, chance) for chance in chances])
+        return [math.prod(law) for law in laws]
+
+    solution = solve(
+        clients=[[1 / points] * points],
+        n=n,
+        hypotheses=hypotheses,
+        learner=learner,
+        loss=lambda z, w_mean: w_mean[z],
+    )
+    balls = LargeMemoriser(n=n, points=points, miss=miss).values()
+    for symbol, ball in balls.items():
+        radius = 0 if isinstance(ball, int) else float(ball.rad())
+        assert abs(solution.values[symbol] - float(ball)) <= radius + 1e-12, symbol
+
+
+def test_reference_counterexamples():
+    with ctx.workprec(128):
+        small = [LargeMemoriser(n=n).values() for n in (1, 2, 3, 4)]
+        bounds = [float(enclose(formulas.THEOREM_5_PRINTED.right, values)) for values in small]
+        partial = LargeMemoriser(n=200, miss=Fraction(3, 10)).values()
+        corollary = formulas.REALISABLE_COROLLARY.replacing({formulas.c_n: formulas.n})
+        in_bits, sharp = (enclose(b.right, partial) for b in (corollary, formulas.THEOREM_5))
+    assert bounds == pytest.approx([0.7061846266595845, 0.9676569567356982, 0.9968130453279178, 1])
+    assert float(partial[formulas.gap]) == pytest.approx(0.3)
+    assert float(partial[formulas.cmi_subset]) == pytest.approx(46.901896878751664, rel=1e-12)
+    assert float(in_bits) == pytest.approx(0.37654495112517655, rel=1e-12)
+    assert float(sharp) == pytest.approx(0.3179524648257369, rel=1e-12)
+
+
+def test_floors_of_the_literal_reading():
+    memoriser = LargeMemoriser(n=10, points=10**4)
+    assert memoriser.least_risk() == Fraction(999, 1000)
+    assert float(memoriser.no_ghost_seen()) == pytest.approx(0.9900448802097482, rel=1e-12)

@@ -1,0 +1,60 @@
+import math
+
+import pytest
+from flint import arb
+
+from empirical.statistics import student_interval
+from symbolic.derivation import Step
+from verify.judges.derivations import judge_steps
+from verify.judges.instances import judge_instances
+from verify.judges.measurements import judge_means
+
+
+def instances_verdict(pairs, recheck=lambda pair: [(arb(pair[0]), arb(pair[1]))]):
+    return judge_instances(pairs, lambda pair: [pair], recheck=recheck, describe=lambda _: {})
+
+
+def test_instances_record_their_count_and_largest_ratio():
+    finding = instances_verdict([(1, 4), (1, 2), (0, 0)])
+    assert (finding.verdict, finding.evidence.instances) == ("holds", 3)
+    assert finding.evidence.largest_ratio == 0.5
+
+
+def test_only_a_confirmed_excess_refutes():
+    assert instances_verdict([(1, 2), (1 + 1e-8, 1)]).verdict == "refuted"
+    assert instances_verdict([(2, 1)], lambda _: [(arb(2, 5), arb(1))]).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("pairs", [[], [(math.nan, 1)], [(0, math.nan)]])
+def test_nothing_and_nan_never_hold(pairs):
+    assert instances_verdict(pairs).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("means", "limits", "verdict"),
+    [
+        ([-4, -5], {"below": 0}, "supported"),
+        ([-4, -3], {"below": 0}, "inconclusive"),
+        ([-4, 3], {"below": 0}, "inconclusive"),
+        ([-4, 4], {"below": 0}, "refuted"),
+        ([1, -1], {"above": -5, "below": 5}, "supported"),
+        ([1, 2], {"above": -5, "below": 5}, "inconclusive"),
+        ([1, -9], {"above": -5, "below": 5}, "refuted"),
+    ],
+)
+def test_a_whole_interval_decides(means, limits, verdict):
+    cells = {str(mean): student_interval(mean, 1, 1000, error_level=0.0005) for mean in means}
+    finding = judge_means(cells, runs=1001, **limits)
+    assert finding.verdict == verdict
+    assert ("runs would decide" in finding.evidence.summary) == (verdict == "inconclusive")
+
+
+def test_an_interval_at_too_lax_a_level_is_refused():
+    with pytest.raises(ValueError, match="narrower"):
+        judge_means({"a": student_interval(-9, 1, 99, error_level=0.05)}, runs=100, below=0)
+
+
+def test_one_unchecked_step_spoils_a_proof():
+    good, bad = Step("a", "x", True), Step("b", "y", False)
+    verdicts = [judge_steps(steps).verdict for steps in ([good], [good, bad], [])]
+    assert verdicts == ["proved", "inconclusive", "inconclusive"]

@@ -1,0 +1,23 @@
+"""The one-round twins must fall to the fixed federations alone, so that no seed can save one."""
+
+import pytest
+
+from verify.claim import Context
+from verify.claims.one_round import cmi, identities, jensen_shannon, search, tails
+from verify.evidence import Verdict
+
+REFUTABLE = [
+    claim
+    for module in (cmi, identities, jensen_shannon, tails)
+    for claim in module.CLAIMS
+    if claim.expected == (Verdict.REFUTED,)
+]
+CONTEXT = Context()
+
+
+@pytest.mark.parametrize("claim", REFUTABLE, ids=lambda claim: claim.id)
+def test_refuted_with_no_search(claim, monkeypatch):
+    monkeypatch.setattr(search, "explore", lambda *arguments, **options: [])
+    finding = claim.check(CONTEXT)
+    assert finding.verdict is Verdict.REFUTED
+    assert finding.evidence.witness

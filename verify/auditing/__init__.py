@@ -1,0 +1,1 @@
+"""Audits of users' own models: running them, gating on them and presenting them."""

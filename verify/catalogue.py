@@ -1,0 +1,86 @@
+"""The list of claims that the commands, pytest, the gate and the report all read."""
+
+import difflib
+import importlib
+import importlib.util
+import pkgutil
+import re
+import sys
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import TypeGuard
+
+import verify.claims
+from symbolic.errors import InputError
+from verify.claim import Claim, Note, require_distinct
+from verify.subjects import subject_rank
+
+
+@cache
+def _built_in_modules() -> list[ModuleType]:
+    found = pkgutil.walk_packages(verify.claims.__path__, "verify.claims.")
+    return [importlib.import_module(module.name) for module in found]
+
+
+def built_in_claims() -> list[Claim]:
+    """Every claim that fedgap ships, by subject, each followed by its false twins."""
+    claims = [claim for module in _built_in_modules() for claim in getattr(module, "CLAIMS", ())]
+    require_distinct(claims)
+    position = {claim.id: index for index, claim in enumerate(claims)}
+
+    def rank(claim: Claim) -> tuple[int, int, bool]:
+        leader = claim.twin_of or claim.id
+        return subject_rank(leader), position[leader], claim.twin_of is not None
+
+    return sorted(claims, key=rank)
+
+
+def built_in_notes() -> list[Note]:
+    notes = [note for module in _built_in_modules() for note in getattr(module, "NOTES", ())]
+    return sorted(notes, key=lambda note: [part.zfill(9) for part in re.split(r"\b", note.source)])
+
+
+def load_claims(path: Path) -> list[Claim]:
+    """Import a user's Python file and return its ``CLAIMS``."""
+    spec = importlib.util.spec_from_file_location(f"fedgap_claims_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise InputError(f"{path} is not a Python file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.resolve().parent))  # as for a script, its neighbours import
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise InputError(f"{path} failed to load: {type(error).__name__}: {error}") from error
+    claims = getattr(module, "CLAIMS", None)
+    if not is_claim_list(claims):
+        raise InputError(f"{path} must define CLAIMS, a list of verify.Claim")
+    require_distinct(claims)
+    return list(claims)
+
+
+def is_claim_list(value: object) -> TypeGuard[Sequence[Claim]]:
+    return (
+        isinstance(value, list | tuple)
+        and len(value) > 0
+        and all(isinstance(item, Claim) for item in value)
+    )
+
+
+def matches(claim_id: str, globs: Sequence[str]) -> bool:
+    """Whether the globs select this id; no globs select everything."""
+    return not globs or any(fnmatchcase(claim_id.lower(), glob.lower()) for glob in globs)
+
+
+def select_claims(claims: Sequence[Claim], globs: Sequence[str]) -> list[Claim]:
+    """The claims that the globs select. A glob that selects nothing is an error."""
+    ids = [claim.id for claim in claims]
+    for glob in globs:
+        if not any(matches(claim_id, [glob]) for claim_id in ids):
+            is_prefix = any(matches(claim_id, [f"{glob}*"]) for claim_id in ids)
+            near = [f"{glob}*"] if is_prefix else difflib.get_close_matches(glob, ids, n=1)
+            hint = f"did you mean '{near[0]}'?" if near else "`fedgap claims` lists them"
+            raise InputError(f"no claim matches {glob!r}; {hint}")
+    return [claim for claim in claims if matches(claim.id, globs)]

@@ -1,0 +1,216 @@
+"""Theorems 4 and 5: the risks against the information that a random subset leaks."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import sympy
+from flint import ctx
+
+from symbolic.balls import enclose
+from symbolic.one_round import derivations, formulas
+from symbolic.one_round.constants import SUBSET_CONSTANT_FROM
+from symbolic.one_round.formulas import (
+    REALISABLE_COROLLARY,
+    SQUARE_ROOT_COROLLARY,
+    THEOREM_4,
+    THEOREM_4_PRINTED,
+    THEOREM_5,
+    THEOREM_5_PRINTED,
+    Inequality,
+    c_n,
+    n,
+)
+from symbolic.one_round.lemma2 import derive_subset_constant
+from symbolic.one_round.memoriser import LargeMemoriser
+from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim, Context, Erratum, Note
+from verify.claims.one_round.expectations import BITS, from_size, on_federations, twin
+from verify.evidence import Finding, Verdict
+from verify.judges.derivations import judge_steps
+
+
+def _when_realisable(bound: Inequality) -> Callable[[Context], Finding]:
+    return on_federations(
+        bound,
+        where=lambda values: (
+            values[formulas.train_risk] == 0 and from_size(SUBSET_CONSTANT_FROM)(values)
+        ),
+    )
+
+
+def _theorem_5_for_every_size(context: Context) -> Finding:
+    with ctx.workprec(BITS):
+        bounds: dict[str, str | float] = {
+            f"bound on the memoriser's gap of 1 at n={size}": float(
+                enclose(THEOREM_5_PRINTED.right, LargeMemoriser(n=size).values())
+            )
+            for size in range(1, SUBSET_CONSTANT_FROM)
+        }
+    return on_federations(THEOREM_5_PRINTED)(context).adding(exact=bounds)
+
+
+def _logarithm_outside(context: Context) -> Finding:
+    finding = judge_steps(derivations.derive_inverse_is_one(4))
+    if finding.verdict is not Verdict.PROVED:
+        return finding
+    summary = "From n = 4 the bound on the risk is 1, the most that a risk can be."
+    return Finding(Verdict.VACUOUS, replace(finding.evidence, summary=summary))
+
+
+CLAIMS = (
+    Claim(
+        id="js.theorem-4",
+        statement=rf"For $n \ge 10$, ${THEOREM_4_PRINTED.latex}$, where $I_T$ is the mean over "
+        "clients of what a local model reveals about which $n$ of $2n$ points it was trained on.",
+        source=f"{HETEROGENEITY_PAPER}, Theorem 4",
+        expected=(Verdict.HOLDS,),
+        check=on_federations(THEOREM_4_PRINTED, where=from_size(10)),
+    ),
+    Claim(
+        id="js.theorem-4.sharp",
+        statement=rf"For every $n$, ${THEOREM_4.latex}$ with $c_n = 4^n / \binom{{2n}}{{n}}$. "
+        "A memoriser on a large alphabet comes arbitrarily close to equality.",
+        source=DERIVED_HERE,
+        expected=(Verdict.HOLDS,),
+        check=on_federations(THEOREM_4),
+    ),
+    Claim(
+        id="js.theorem-4.constant",
+        statement=r"$c_n \le n$ exactly when $n \ge 4$, and $c_n \le \sqrt{\pi (n + 1/2)}$ for "
+        r"every $n$. So the sharp form implies the printed one from $n = 4$.",
+        source=DERIVED_HERE,
+        expected=(Verdict.PROVED,),
+        check=lambda context: judge_steps(derive_subset_constant()),
+    ),
+    twin(
+        "js.theorem-4",
+        "no-constant",
+        r"For $n \ge 10$, without $\ln n$",
+        THEOREM_4.replacing({c_n: 1}),
+        lambda bound: on_federations(bound, where=from_size(10)),
+    ),
+    twin(
+        "js.theorem-4.sharp",
+        "no-information",
+        "Without the information",
+        THEOREM_4.replacing({formulas.cmi_subset: 0}),
+    ),
+    twin(
+        "js.theorem-4.sharp",
+        "smaller-constant",
+        "With $c_n$ lowered by 1%",
+        THEOREM_4.replacing({c_n: c_n * sympy.Rational(99, 100)}),
+    ),
+    Claim(
+        id="js.theorem-5.printed",
+        statement=rf"For every $n$, ${THEOREM_5_PRINTED.latex}$, where $R_T$ and $\hat{{L}}_c$ are "
+        "$I_T$ and the training risk after compression. This reads the theorem by itself, "
+        r"without Theorem 4's $n \ge 10$.",
+        source=f"{HETEROGENEITY_PAPER}, Theorem 5",
+        expected=(Verdict.REFUTED,),
+        check=_theorem_5_for_every_size,
+        erratum=Erratum(
+            title="Theorem 5 does not repeat Theorem 4's condition on n",
+            repaired_by=("js.theorem-5.repaired", "js.theorem-5.from-4"),
+            consequence="Only n = 1, 2 and 3 are affected. The paper introduces the theorem as the "
+            "lossy version of Theorem 4, which assumes n >= 10, and with that condition it holds.",
+        ),
+    ),
+    Claim(
+        id="js.theorem-5.from-4",
+        statement=rf"For $n \ge 4$ the printed form holds: ${THEOREM_5_PRINTED.latex}$.",
+        source=f"{HETEROGENEITY_PAPER}, Theorem 5",
+        expected=(Verdict.HOLDS,),
+        check=on_federations(THEOREM_5_PRINTED, where=from_size(SUBSET_CONSTANT_FROM)),
+    ),
+    Claim(
+        id="js.theorem-5.repaired",
+        statement=f"For every $n$, ${THEOREM_5.latex}$.",
+        source=DERIVED_HERE,
+        expected=(Verdict.HOLDS,),
+        check=on_federations(THEOREM_5),
+    ),
+    twin(
+        "js.theorem-5.repaired",
+        "no-distortion",
+        "Without the distortion",
+        THEOREM_5.replacing({formulas.mean_distortion: 0}),
+    ),
+    twin(
+        "js.theorem-5.repaired",
+        "no-constant",
+        r"Without $\ln c_n$",
+        THEOREM_5.replacing({c_n: 1}),
+    ),
+    Claim(
+        id="js.theorem-5.equation-97",
+        statement=r"With $\ln n$ outside the factor $1/n$, as the proof has it, the risk is at "
+        r"most $h_D^{-1}(R_T / n + \ln n \mid \hat{L}_c)$ for $n \ge 4$.",
+        source=f"{HETEROGENEITY_PAPER}, equations 97 and 99",
+        expected=(Verdict.VACUOUS,),
+        check=_logarithm_outside,
+    ),
+    Claim(
+        id="js.theorem-5.square-root",
+        statement=f"In expectation, ${SQUARE_ROOT_COROLLARY.latex}$; the paper has $n$ for $c_n$.",
+        source=f"{HETEROGENEITY_PAPER}, after equation 24",
+        expected=(Verdict.HOLDS,),
+        check=on_federations(SQUARE_ROOT_COROLLARY),
+    ),
+    Claim(
+        id="js.theorem-5.square-root.derivation",
+        statement=f"Theorem 5 with no compression implies ${SQUARE_ROOT_COROLLARY.latex}$.",
+        source=f"{HETEROGENEITY_PAPER}, after equation 24",
+        expected=(Verdict.PROVED,),
+        check=lambda context: judge_steps(derivations.derive_square_root_corollary()),
+    ),
+    twin(
+        "js.theorem-5.square-root",
+        "halved",
+        "With the bound halved",
+        SQUARE_ROOT_COROLLARY.scaled(sympy.S.Half),
+    ),
+    Claim(
+        id="js.theorem-5.realisable",
+        statement=r"With no training error and $n \ge 4$, $\mathrm{gen} \le (I_T + \log n) / n$ in "
+        f"bits, as printed. In nats that is ${REALISABLE_COROLLARY.replacing({c_n: n}).latex}$.",
+        source=f"{HETEROGENEITY_PAPER}, after equation 24",
+        expected=(Verdict.HOLDS,),
+        check=_when_realisable(REALISABLE_COROLLARY.replacing({c_n: n})),
+    ),
+    Claim(
+        id="js.theorem-5.realisable.derivation",
+        statement="Theorem 5 with no compression and no training error implies "
+        f"${REALISABLE_COROLLARY.latex}$.",
+        source=f"{HETEROGENEITY_PAPER}, after equation 24",
+        expected=(Verdict.PROVED,),
+        check=lambda context: judge_steps(derivations.derive_realisable_corollary()),
+    ),
+    twin(
+        "js.theorem-5.realisable",
+        "nats",
+        r"Carried over to nats without the factor $\ln 2$, a slip that the paper does not make",
+        REALISABLE_COROLLARY.replacing({c_n: n}).scaled(sympy.log(2)),
+        _when_realisable,
+    ),
+)
+
+NOTES = (
+    Note(
+        source=f"{HETEROGENEITY_PAPER}, proof of Theorem 4",
+        text="Equation 91 uses Lemma 2, whose constant n holds only from n = 33, so the proof does "
+        "not cover 10 <= n <= 32. The theorem is true there by another argument. Let U_i say "
+        "whether point i is in T. Subadditivity of entropy bounds the sum of I(U_i; W | Z) by "
+        "I_T + ln c_n. By data processing each term is at least half of h_D between that point's "
+        "test and training loss. Convexity of h_D then gives js.theorem-4.sharp.",
+    ),
+    Note(
+        source=f"{HETEROGENEITY_PAPER}, equations 97 and 99",
+        text="The proof of Theorem 5 writes log n outside the factor 1/n, which would make the "
+        "bound vacuous (js.theorem-5.equation-97). Equation 93 and the theorem have it inside.",
+    ),
+    Note(
+        source=f"{HETEROGENEITY_PAPER}, Theorem 5",
+        text="The joint law given for the mutual information draws the compressed model from the "
+        "prior Q, under which the information would be 0. The compression kernel P is meant.",
+    ),
+)

@@ -1,0 +1,38 @@
+"""``fedgap plan``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symbolic.errors import InputError
+from verify.commands.audit import EncodingOption, GroupOption, MasksOption
+
+
+def command(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table with one row for each sample.")
+    ],
+    group: GroupOption = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The plan.")] = Path("plan.json"),
+    pools: Annotated[int, typer.Option(help="Twin pools.")] = 5,
+    masks: MasksOption = None,
+    seed: Annotated[int, typer.Option(help="Fixes the pairs, masks and seeds.")] = 0,
+    encoding: EncodingOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> None:
+    """Write masks and seeds for your own framework to train, for `fedgap audit --plan`."""
+    from empirical.audit.plans import make_plan
+
+    if out.exists() and not force:
+        raise InputError(
+            f"{out} exists, and losses recorded for a plan are useless without it; choose another "
+            "--out, or give --force"
+        )
+    plan = make_plan(file, group=group, pools=pools, masks=masks, seed=seed, encoding=encoding)
+    plan.write(out)
+    print(
+        f"Wrote {out}: {len(plan.runs)} runs of {plan.tree.rows:,} rows, numbered from 0.\n"
+        "For each of its runs, train with its seed on its train rows, and record run, row and loss "
+        "for every row.\nThen give that table to `fedgap audit`, with this file as --plan."
+    )

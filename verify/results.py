@@ -1,0 +1,130 @@
+"""What a verification run found: the contents of ``results.json``."""
+
+import os
+import platform
+from collections.abc import Sequence
+from dataclasses import field
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+from pydantic.dataclasses import dataclass
+
+from verify.charts import FINITE
+from verify.claim import Context, Erratum, Note, require_distinct
+from verify.documents import read_document
+from verify.evidence import Evidence, Verdict
+
+FORMAT_VERSION = 1
+_RECORDED_PACKAGES = (
+    "fedgap",
+    "hypothesis",
+    "numba",
+    "numpy",
+    "python-flint",
+    "scikit-learn",
+    "scipy",
+    "sympy",
+    "torch",
+)
+
+
+DISTINCT_IDS = AfterValidator(require_distinct)
+
+
+@dataclass(frozen=True, kw_only=True, config=FINITE)
+class Outcome:
+    """One claim with its verdict. ``crashed`` marks a check that raised and so did not run."""
+
+    id: str
+    statement: str
+    source: str
+    expected: Annotated[list[Verdict], Field(min_length=1)]
+    verdict: Verdict
+    evidence: Evidence
+    twin_of: str | None = None
+    erratum: Erratum | None = None
+    headline: str | None = None
+    rerun: str = ""
+    seconds: float = 0.0
+    crashed: bool = False
+
+    @property
+    def failed(self) -> bool:
+        """Whether it crashed, or ran to a verdict that it does not expect."""
+        return self.crashed or self.verdict not in (*self.expected, Verdict.NOT_RUN)
+
+    @property
+    def mismatch(self) -> str:
+        return f"{self.verdict}, expected {' or '.join(self.expected)}"
+
+
+@dataclass(frozen=True, kw_only=True, config=FINITE)
+class Environment:
+    """The settings of a run, and where it ran. ``selection`` holds its id globs, if any."""
+
+    profile: str
+    seed: int
+    selection: list[str] = field(default_factory=list)
+    device: str = "auto"
+    date: str = ""
+    platform: str = ""
+    cores: int | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, config=FINITE)
+class Results:
+    """The outcomes of one run."""
+
+    format_version: int = FORMAT_VERSION
+    environment: Environment
+    claims: Annotated[list[Outcome], DISTINCT_IDS]
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[Outcome]:
+        return [outcome for outcome in self.claims if outcome.failed]
+
+    @property
+    def not_run(self) -> list[Outcome]:
+        return [
+            outcome
+            for outcome in self.claims
+            if outcome.verdict is Verdict.NOT_RUN and not outcome.crashed
+        ]
+
+    @property
+    def tally(self) -> str:
+        """One sentence on how the run went."""
+        failed, skipped = len(self.failures), len(self.not_run)
+        expected = len(self.claims) - failed - skipped
+        return (
+            f"{expected} of {len(self.claims)} claims have a verdict they expect; "
+            f"{failed} failed; {skipped} not run."
+        )
+
+
+def describe_environment(context: Context, selection: Sequence[str] = ()) -> Environment:
+    installed = {
+        name: found.version
+        for name in _RECORDED_PACKAGES
+        for found in metadata.distributions(name=name)
+    }
+    return Environment(
+        profile=context.profile,
+        seed=context.seed,
+        selection=list(selection),
+        device=context.execution.device,
+        date=datetime.now(UTC).date().isoformat(),
+        platform=f"{platform.system()} {platform.machine()}",
+        cores=os.cpu_count(),
+        versions={"python": platform.python_version()} | installed,
+    )
+
+
+def read_results(path: str | Path) -> Results:
+    """Read a ``results.json``; a damaged or newer one raises InputError."""
+    return read_document(Path(path), Results, name="results file", version=FORMAT_VERSION)

@@ -1,0 +1,1 @@
+"""Hypothesis strategies for the finite models that fedgap solves exactly."""

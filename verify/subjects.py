@@ -1,0 +1,50 @@
+"""The subjects that group claims, by the first part of their id."""
+
+from typing import NamedTuple
+
+
+class Subject(NamedTuple):
+    prefix: str
+    title: str
+    introduction: str
+
+
+_OUR_DERIVATION = (
+    "These statements are derived here from the prose of Filatrella et al. (arXiv 2605.03499), "
+    "and are not quoted from it."
+)
+
+SUBJECTS = (
+    Subject(
+        "experiment",
+        "Experiments",
+        "Measured claims. Each has its own error level of 0.1%, split over its cells. A difference "
+        "is heterogeneous minus homogeneous, on paired data.",
+    ),
+    Subject("hd", "The divergence h_D", "Lemma 1 of Kavian et al., and the floats behind it."),
+    Subject(
+        "cmi", "CMI bounds", "Theorems 1 to 3 of Kavian et al., on exactly solved federations."
+    ),
+    Subject(
+        "js",
+        "Jensen-Shannon bounds",
+        "Lemma 2 and Theorems 4 to 6 of Kavian et al., on exactly solved federations.",
+    ),
+    Subject(
+        "svm",
+        "Distributed SVM bounds",
+        "Theorems 7 to 10 of Kavian et al., their orderings, and explicit forms derived here. An "
+        "ordering of upper bounds does not order the true gaps.",
+    ),
+    Subject("tree", "Hierarchical federations", _OUR_DERIVATION),
+    Subject("dp", "Privacy bounds", _OUR_DERIVATION),
+    Subject("glm", "The Gaussian location model", _OUR_DERIVATION),
+    Subject("own", "Your claims", "Claims from outside fedgap."),
+)
+
+
+def subject_rank(claim_id: str) -> int:
+    """The claim's index in SUBJECTS; an unknown prefix goes to the last one."""
+    prefixes = [subject.prefix for subject in SUBJECTS]
+    prefix = claim_id.partition(".")[0]
+    return prefixes.index(prefix) if prefix in prefixes else len(SUBJECTS) - 1
