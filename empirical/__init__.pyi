@@ -1,1 +1,5 @@
 from .statistics import Estimate as Estimate
+from .audit.models.estimators import Pooled as Pooled
+from .audit.models.networks import TorchFedAvg as TorchFedAvg
+from .audit.models.training_set import TrainingSet as TrainingSet
+from .audit.plans import make_plan as make_plan

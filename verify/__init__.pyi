@@ -7,3 +7,7 @@ from .evidence import Finding as Finding
 from .evidence import Verdict as Verdict
 from .report.writing import write_report as write_report
 from .results import read_results as read_results
+from .auditing.audits import audit as audit
+from .auditing.audits import audit_losses as audit_losses
+from .auditing.gate import assert_gap_below as assert_gap_below
+from .auditing.result import Audit as Audit
