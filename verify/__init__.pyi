@@ -1,3 +1,7 @@
+from .auditing.audits import audit as audit
+from .auditing.audits import audit_losses as audit_losses
+from .auditing.gate import assert_gap_below as assert_gap_below
+from .auditing.result import Audit as Audit
 from .catalogue import built_in_claims as built_in_claims
 from .checking import check_claims as check_claims
 from .claim import Claim as Claim
@@ -5,9 +9,8 @@ from .claim import Context as Context
 from .evidence import Evidence as Evidence
 from .evidence import Finding as Finding
 from .evidence import Verdict as Verdict
+from .judges.instances import judge_instances as judge_instances
+from .judges.measurements import cell_error_level as cell_error_level
+from .judges.measurements import judge_means as judge_means
 from .report.writing import write_report as write_report
 from .results import read_results as read_results
-from .auditing.audits import audit as audit
-from .auditing.audits import audit_losses as audit_losses
-from .auditing.gate import assert_gap_below as assert_gap_below
-from .auditing.result import Audit as Audit

@@ -5,7 +5,7 @@ import importlib.util
 from empirical.trials.execution import Execution
 from symbolic.errors import InputError
 
-NEEDS_TORCH = "the CNN needs PyTorch: pip install 'fedgap[torch]'"
+NEEDS_TORCH = "the CNN needs PyTorch: install fedgap with its extra [torch]"
 
 
 def has_torch() -> bool:

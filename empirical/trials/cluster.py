@@ -60,7 +60,9 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs Dask: pip install 'fedgap[cluster]'") from None
+        raise InputError(
+            "a scheduler needs Dask: install fedgap with its extra [cluster]"
+        ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

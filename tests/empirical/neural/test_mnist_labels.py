@@ -124,5 +124,5 @@ def test_the_device_follows_the_request_and_the_machine(monkeypatch):
 
 def test_a_missing_torch_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r"fedgap\[torch\]"):
+    with pytest.raises(InputError, match=r"extra \[torch\]"):
         run()

@@ -72,5 +72,5 @@ def test_an_unreachable_scheduler_is_named(toy, monkeypatch, form):
 
 def test_a_missing_dask_names_the_extra(toy, address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"fedgap\[cluster\]"):
+    with pytest.raises(InputError, match=r"extra \[cluster\]"):
         toy.run(2, scheduler=address)
