@@ -7,3 +7,5 @@ from .divergences import kl_inverse as kl_inverse
 from .errors import InputError as InputError
 from .precision import enclosure as enclosure
 from .precision import precise_value as precise_value
+from .tree.gaussian import GaussianLocation as GaussianLocation
+from .tree.solver import solve_tree as solve_tree
