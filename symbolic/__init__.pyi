@@ -5,6 +5,7 @@ from .divergences import h_d_inverse as h_d_inverse
 from .divergences import kl as kl
 from .divergences import kl_inverse as kl_inverse
 from .errors import InputError as InputError
+from .one_round.solver import solve_one_round as solve_one_round
 from .precision import enclosure as enclosure
 from .precision import precise_value as precise_value
 from .tree.gaussian import GaussianLocation as GaussianLocation

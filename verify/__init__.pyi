@@ -1,3 +1,4 @@
+from . import strategies as strategies
 from .auditing.audits import audit as audit
 from .auditing.audits import audit_losses as audit_losses
 from .auditing.gate import assert_gap_below as assert_gap_below
