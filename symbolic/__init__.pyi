@@ -1,3 +1,4 @@
+from .bounds.catalogue import evaluate_bound as evaluate_bound
 from .divergences import h_b as h_b
 from .divergences import h_b_inverse as h_b_inverse
 from .divergences import h_d as h_d

@@ -96,7 +96,7 @@ def _entry(
         guarantee=Guarantee.ORDER_ONLY,
         assumptions=(_ORDER_ONLY, _UNIT_NORM, *assumptions),
         parameters=parameters,
-        formula=lambda: printed.ORDER.xreplace({printed.T: term}),
+        formula=lambda: printed.order(term),
         compute=lambda **given: _order(evaluate, term, given),
     )
 
@@ -128,9 +128,7 @@ BOUNDS = (
             svm.BOUNDED,
             _TWO_CLIENTS,
         ),
-        formula=lambda: sympy.Tuple(
-            *(printed.ORDER.xreplace({printed.T: term}) for term in _SETTINGS.values())
-        ),
+        formula=lambda: sympy.Tuple(*map(printed.order, _SETTINGS.values())),
         compute=lambda setting, **given: _order(_closed_form, _SETTINGS[setting], given),
     ),
     _THEOREM_8,

@@ -16,6 +16,7 @@ from symbolic.balls import enclose, round_up
 from symbolic.divergences import HdInverse
 from symbolic.errors import InputError
 from symbolic.svm.clients import SvmClient, count_clients, mean_over
+from symbolic.svm.setups import svm_setup
 from symbolic.svm.symbols import BUDGET, Delta, K, M, b, n, r, rho, sigma, theta, train_risk
 
 T = sympy.Symbol("T", positive=True)
@@ -82,6 +83,23 @@ def mean_term(term: sympy.Expr, clients: Sequence[SvmClient], values: Mapping[An
     shared = {**values, K: count_clients(clients)}
     each = [enclose(term, shared | {rho: c.radius, D: c.radius, b: c.centre}) for c in clients]
     return mean_over(clients, each)
+
+
+def setup_term(term: sympy.Expr, *, clients: int, places: Sequence[Any], overlap: int) -> Any:
+    """T for Theorem 8 or 10 as one exact expression, with the centres at ``places`` on a line."""
+    setup = svm_setup(K=clients, M=len(places), r=overlap)
+    total = 0
+    for window, (count, weights) in enumerate(zip(setup.counts, setup.weights, strict=True)):
+        reached = places[window : window + overlap]
+        diameter = max(reached) - min(reached)
+        centre = abs(sum(weight * place for weight, place in zip(weights, places, strict=True)))
+        total += count * term.subs({K: clients, rho: rho + diameter, D: diameter, b: centre})
+    return total / clients
+
+
+def order(term: Any) -> Any:
+    """The printed expression sqrt(T/n) for one of this module's terms."""
+    return ORDER.xreplace({T: term})
 
 
 def order_value(term: arb, size: int) -> float:

@@ -81,6 +81,21 @@ def weights_exist(K: int, M: int, r: int) -> bool:
     return M * extra * (each + 1) <= K * (extra + r - 1)
 
 
+def largest_placement(K: int, M: int, r: int, *, room: int) -> Fraction:
+    """The share of the clients' weight that fits if each component takes room/M: a maximum flow."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    counts = window_counts(K, M, r)
+    first_component, sink = 1 + len(counts), 1 + len(counts) + M
+    capacity = np.zeros((sink + 1, sink + 1), dtype=np.int32)
+    for window, count in enumerate(counts):
+        capacity[0, 1 + window] = count * M
+        capacity[1 + window, first_component + window : first_component + window + r] = K
+    capacity[first_component:sink, sink] = room
+    return Fraction(int(maximum_flow(csr_array(capacity), 0, sink).flow_value), K * M)
+
+
 def svm_setup(*, K: int, M: int, r: int) -> Setup:
     """The mixing weights with the least sum of squares that give each component a share 1/M.
 

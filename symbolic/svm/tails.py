@@ -4,7 +4,7 @@ from math import comb
 from typing import Any
 
 import sympy
-from flint import arb
+from flint import acb, arb
 from scipy import special
 
 from symbolic.balls import ball, enclose
@@ -50,7 +50,7 @@ class ChiSquareTail(sympy.Function):  # type: ignore[misc]
         # Arb takes seconds, or gives up, on parameters this extreme.
         if not (dimension < 10**12 and ceiling > arb("1e-400")):
             return ceiling.union(arb(0))
-        tail = (dimension * (1 + excess) / 2).gamma_upper(dimension / 2, regularized=1)
+        tail = norm_tail(dimension, excess)
         return tail if tail <= ceiling else ceiling.union(arb(0))
 
     def _latex(self, printer: Any) -> str:
@@ -71,13 +71,40 @@ class SlabTail(sympy.Function):  # type: ignore[misc]
         ceiling = enclose(SLAB_TAIL, {m: dimension, s: half_width.lower()})
         if not (dimension <= 1000 and half_width < 1):
             return ceiling.union(arb(0))
-        tail = (1 - half_width**2).beta_lower((dimension + 1) / 2, arb(0.5), regularized=1)
+        tail = slab_tail(dimension, half_width)
         return tail if tail <= ceiling else ceiling.union(arb(0))
 
     def _latex(self, printer: Any) -> str:
         dimension, half_width = self.args
         edge, shape = printer._print(1 - half_width**2), printer._print((dimension + 1) / 2)
         return rf"I_{{{edge}}}\left({shape}, \frac{{1}}{{2}}\right)"
+
+
+def norm_tail(dimension: Any, excess: Any) -> arb:
+    """P(||Ax||^2 > 1 + excess) for a unit x, and A with ``dimension`` rows of N(0, 1/m) entries."""
+    half = ball(dimension) / 2
+    return (half * (1 + ball(excess))).gamma_upper(half, regularized=1)
+
+
+def slab_tail(dimension: Any, half_width: Any) -> arb:
+    """P(|U_1| > half_width) for U uniform in the unit ball, and a half-width below 1."""
+    edge = 1 - ball(half_width) ** 2
+    return edge.beta_lower((ball(dimension) + 1) / 2, arb(0.5), regularized=1)
+
+
+def truncated_product_tail(cosine: Any, excess: Any) -> arb:
+    """Eq. 142's upper side for one row: P(<Ax, Aw> > c + t, with both squared norms <= 1 + t).
+
+    Given Ax = x, Aw is normal with mean cx and variance 1 - c^2. The cosine c is in [0, 1).
+    """
+    c, level, limit = ball(cosine), ball(cosine) + ball(excess), (1 + ball(excess)).sqrt()
+    scale = (2 * (1 - c * c)).sqrt()
+
+    def density(x: acb, _: bool) -> acb:
+        inside = ((level / x - c * x) / scale).erfc() - ((limit - c * x) / scale).erfc()
+        return (-x * x / 2).exp() * inside
+
+    return arb(acb.integral(density, level / limit, limit).real) / (2 * arb.pi()).sqrt()
 
 
 def product_tail(half_dimension: int, cosine: Any, excess: Any) -> arb:

@@ -92,7 +92,9 @@ def _where(ranges: Ranges) -> str:
 
 
 def _value_at(expression: Any, variable: sympy.Symbol, point: Any) -> Any:
-    return sympy.limit(expression, variable, oo) if point == oo else expression.subs(variable, point)
+    return (
+        sympy.limit(expression, variable, oo) if point == oo else expression.subs(variable, point)
+    )
 
 
 def _pieces(expression: Any, ranges: Ranges) -> Iterator[Placement]:

@@ -4,7 +4,7 @@ import sympy
 from sympy import Rational, exp, log, oo, pi, sqrt
 
 from symbolic.derivation import Step
-from symbolic.svm.proofs.steps import at_most, at_most_by_slope, equal
+from symbolic.svm.proofs.steps import at_most, at_most_by_slope, equal, shown
 from symbolic.svm.symbols import m, sigma
 from symbolic.svm.tails import CHERNOFF_EXPONENT, NormalTail, s, t
 
@@ -37,6 +37,12 @@ def gaussian_integral(start: Rational) -> list[Step]:
 def radius_mass() -> sympy.Expr:
     """The total mass of density 36: its factor 1/S cancels the area of each sphere."""
     return sympy.integrate(PRINTED_RADIUS_DENSITY, (t, 0, oo))
+
+
+def folded_density() -> list[Step]:
+    reason = "Integrate the doubled density over all radii; each sphere's area cancels"
+    mass = sympy.Integral(2 * PRINTED_RADIUS_DENSITY, (t, 0, oo))
+    return [Step(reason, f"{shown(mass)} = 1", 2 * radius_mass() == 1)]
 
 
 def chernoff() -> list[Step]:

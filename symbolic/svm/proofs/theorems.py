@@ -82,7 +82,9 @@ def grid_steps() -> list[Step]:
     ]
 
 
-def _conclusion(rate_factor: sympy.Expr, distortion_factor: sympy.Expr, constant: int) -> list[Step]:
+def _conclusion(
+    rate_factor: sympy.Expr, distortion_factor: sympy.Expr, constant: int
+) -> list[Step]:
     return [
         at_most(
             "So a client's sqrt(2R/n) + epsilon is at most this multiple of its printed sqrt(T/n)",
@@ -228,7 +230,9 @@ def theorem_9_realisable() -> list[Step]:
             0,
         ),
         equal("Its second derivative in a is", sympy.factor(curvature), square + edges),
-        at_most("which is not negative, so h_D is above that floor", 0, edges, {x: (0, 1), c: (0, 1)}),
+        at_most(
+            "which is not negative, so h_D is above that floor", 0, edges, {x: (0, 1), c: (0, 1)}
+        ),
         at_most(
             "Beyond x = 3c + 2y the floor is above y, so the inverse is at most 3c + 2y",
             y,

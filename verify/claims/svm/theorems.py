@@ -1,0 +1,238 @@
+"""Theorems 7 to 10: their constants, their special cases and their rates."""
+
+from dataclasses import replace
+
+from symbolic.svm.proofs import slips, special_cases, theorems
+from symbolic.svm.proofs.theorems import THEOREM_8_CONSTANT, THEOREM_10_CONSTANT
+from verify.claim import DERIVED_HERE, Claim, Context, Note
+from verify.claims.svm.checks import derived_after, erratum, paper, proved, refuted
+from verify.evidence import Finding, Verdict
+from verify.judges.derivations import judge_steps
+
+_REACH = r"$n \Delta (2M + r - 1) / (K \theta) \ge e$"
+_FAR = r"$n \ge 2$ and $n \|a\| / \theta \ge 2$ for $a_1$, $a_2$ and their mean"
+
+
+def _theorem_9_as_printed(context: Context) -> Finding:
+    finding = judge_steps(theorems.theorem_9_is_trivial())
+    if finding.verdict is not Verdict.PROVED:
+        return finding
+    summary = "The budget is above the largest value of h_D, so the inverse is 1."
+    return replace(finding, verdict=Verdict.VACUOUS).adding(summary=summary)
+
+
+CLAIMS = (
+    proved(
+        "theorem-7",
+        "At $K = M = 2$, the expressions of Theorems 7 and 8 are within a factor 2 of each other "
+        f"in both settings, if {_FAR}.",
+        paper("Theorem 7"),
+        special_cases.theorem_7,
+    ),
+    refuted(
+        "theorem-7.printed",
+        "The term under the root in Theorem 7 is not negative, wherever the centres lie.",
+        paper("Theorem 7"),
+        slips.theorem_7_near_the_origin,
+        erratum(
+            "Theorem 7 drops a maximum",
+            "theorem-7 theorem-8",
+            "Theorem 8 has ln max(1, .) where Theorem 7 and equations 42 and 43 have ln. They are "
+            "undefined for a centre or a mean centre near the origin, as in Experiment 1, where "
+            "Theorem 8 still applies.",
+        ),
+    ),
+    proved(
+        "theorem-8",
+        rf"For $n \ge 2$ and local models with $\|w\| \le 1$, Theorem 8 follows from Theorem 3 "
+        f"with the hidden constant {THEOREM_8_CONSTANT}. Gaussian noise compresses each model, so "
+        "none of the cited tail lemmas is needed. The steps check the algebra from its rate and "
+        "distortion on.",
+        paper("Theorem 8"),
+        theorems.theorem_8,
+    ),
+    refuted(
+        "theorem-8.any-norm",
+        "Theorem 8 holds with no limit on the norm of the local models, as it states none.",
+        paper("Theorem 8"),
+        slips.without_norm_limit,
+        erratum(
+            "Theorems 7 to 10 need a limit on the norm",
+            "theorem-8 theorem-10",
+            "The proofs use ||w|| <= 1, as is usual for margin bounds. For a limit B, replace "
+            "theta by theta/B. The witness has one point at distance rho with a fair label, and "
+            "the weight 1/rho or -1/rho that minimises the hinge loss.",
+        ),
+    ),
+    refuted(
+        "theorem-8.one-point",
+        r"Theorem 8 holds at $n = K = 1$, for local models with $\|w\| \le 1$.",
+        paper("Theorem 8"),
+        slips.with_one_point,
+    ),
+    proved(
+        "theorem-8.grid",
+        r"A grid of $\max(1, \lceil y/2 \rceil)$ midpoints, with $y = 4 n \|b\| / (K \theta)$, "
+        r"sends the score at the centre closely enough in at most $\ln \max(1, y)$ nats.",
+        derived_after("equations 123 to 126"),
+        theorems.grid_steps,
+    ),
+    refuted(
+        "equation-157",
+        r"The paper's grid of $\lceil y \rceil$ points has a rate of at most $\ln \max(1, y)$.",
+        paper("equation 157"),
+        slips.equation_157,
+        erratum(
+            "Equation 157 drops a ceiling",
+            "theorem-8.grid",
+            "Nothing: a grid of midpoints needs half as many points.",
+        ),
+    ),
+    refuted(
+        "equation-158",
+        "The rate of the paper's projection is of the order of Theorem 8's term.",
+        paper("equation 158"),
+        slips.equation_158,
+        erratum(
+            "Equation 158 forgets that a projection has at least one row",
+            "theorem-8",
+            "The proof has a gap where the radius is small against K theta. There no vector needs "
+            "to be sent at all, so Theorem 8 stands.",
+        ),
+    ),
+    proved(
+        "equation-33",
+        "With $M = r = 1$, Theorem 8's expression is exactly equation 33.",
+        paper("equation 33"),
+        special_cases.equation_33,
+    ),
+    proved(
+        "equation-40",
+        rf"For centres $\Delta$ apart that start at the origin, Theorem 8's expression is at most "
+        f"equation 40, if {_REACH}.",
+        paper("equation 40"),
+        special_cases.equation_40,
+    ),
+    refuted(
+        "equation-40.printed",
+        r"For centres $\Delta$ apart that start at the origin, Theorem 8's expression is always "
+        "of the order of equation 40.",
+        paper("equation 40"),
+        slips.theorem_8_against_equation_40,
+        erratum(
+            "Equation 40 follows from Theorem 8 only under a condition",
+            "equation-40 equation-41",
+            "It can fail when K is large against n. Figures 4 and 5 meet the condition.",
+        ),
+    ),
+    Claim(
+        id="svm.theorem-9.printed",
+        statement=r"With $\log n$ outside the factor $1/n$, as printed, Theorem 9 bounds the gap "
+        r"for $n \ge 4$.",
+        source=paper("Theorem 9"),
+        expected=(Verdict.VACUOUS,),
+        check=_theorem_9_as_printed,
+    ),
+    refuted(
+        "theorem-9.corollary",
+        r"At a negligible training risk, Theorem 9's expression is of the order of "
+        r"$\ln K \ln(nK) / (n K^2) + \ln n / n$.",
+        paper("Theorem 9"),
+        slips.theorem_9_rate,
+        erratum(
+            "Theorem 9 has log n outside the factor 1/n",
+            "theorem-9 theorem-9.realisable",
+            "As printed the bound is about 1 for every n >= 4. With the logarithm inside, as in "
+            "Theorem 5, the fast rate follows.",
+        ),
+    ),
+    refuted(
+        "theorem-9.shift",
+        r"Theorem 9's second argument, $\hat{L} - 9 / (n K \sqrt{K})$, is not negative, as $h_D$ "
+        "requires.",
+        paper("Theorem 9"),
+        slips.theorem_9_shift,
+        erratum(
+            "Theorem 9 shifts the training risk the wrong way",
+            "theorem-9",
+            "Equation 163 says that compression raises the training risk by at most this much, "
+            "so the shift must be added. The order of the bound does not change.",
+        ),
+    ),
+    proved(
+        "theorem-9.realisable",
+        r"With no training risk, the repaired Theorem 9 is at most "
+        r"$2 (R + \ln c_n) / n + 2 \epsilon$, for a mean rate $R$ and distortion $\epsilon$.",
+        derived_after("Theorem 9"),
+        theorems.theorem_9_realisable,
+    ),
+    proved(
+        "theorem-10",
+        rf"For $n \ge 2$, local models with $\|w\| \le 1$ and a radius $|N(0, \sigma^2)|$, Theorem "
+        f"10 follows from Theorem 3 with the hidden constant {THEOREM_10_CONSTANT}. The steps "
+        "check the algebra from the compression's rate and distortion on.",
+        paper("Theorem 10"),
+        theorems.theorem_10,
+    ),
+    refuted(
+        "equation-184",
+        r"Cutting the radius off at $t = \sqrt{\ln(n K \sqrt{K})}$ deviations costs "
+        r"$e^{-t^2/2} = O(1 / (n K \sqrt{K}))$.",
+        paper("equation 184"),
+        slips.equation_184,
+        erratum(
+            "Theorem 10's cut-off is short by a factor sqrt 2",
+            "theorem-10",
+            "The printed cut-off costs the square root of the budget. A longer one changes only "
+            "the hidden constant.",
+        ),
+    ),
+    proved(
+        "equation-41",
+        rf"For centres $\Delta$ apart that start at the origin, Theorem 10's expression is at most "
+        rf"equation 41 with $D = (r - 1) \Delta$, if {_REACH}.",
+        paper("equation 41"),
+        special_cases.equation_41,
+    ),
+    proved(
+        "equations-42-43",
+        "At $K = M = 2$, Theorem 10's expression is within a factor 2 of equations 42 and 43, "
+        f"if {_FAR}.",
+        paper("equations 42 and 43"),
+        special_cases.equations_42_and_43,
+    ),
+    proved(
+        "rates",
+        r"For identical clients, Theorem 8 falls as $\sqrt{\ln n / n}$ in $n$ and as $\ln K / K$ "
+        r"in $K$. Theorem 10 falls as $\ln n / \sqrt{n}$ and as $(\ln K)^{3/2} / K$. The "
+        r"per-client Rademacher bound falls as $1 / (K \sqrt{n})$.",
+        derived_after("Theorems 8 and 10"),
+        special_cases.rates,
+    ),
+    proved(
+        "gaussian.share",
+        r"The share $f$ of the noise that forms (c) and (g) put on the score at the centre "
+        r"minimises their rate $A / (1 - f) + \ln(1 + B / f) / 2$.",
+        DERIVED_HERE,
+        theorems.best_noise_share,
+    ),
+)
+
+NOTES = (
+    Note(
+        source=paper("Theorems 7 to 10"),
+        text="The proofs take the score to be <x, w>, with no intercept, and need n >= 2, since "
+        "they keep a margin of theta (1 - 1/n) (svm.theorem-8.one-point). Form (g) allows an "
+        "intercept and any norm.",
+    ),
+    Note(
+        source=paper("equations 123 and 124"),
+        text="The grid should start at -||b_k||/K, where the vector b_k is printed, and it needs "
+        "at least one point when b_k = 0.",
+    ),
+    Note(
+        source=paper("equation 180"),
+        text="The step drops constants: the factor 4 of the line above, the normal density's "
+        "factor, and the 4 under K theta_n in the exponent. They change only the hidden constant.",
+    ),
+)
