@@ -15,7 +15,7 @@ _x, _y = sympy.symbols("x y", positive=True)
 def derive_theorem_1(claimed: Inequality = formulas.THEOREM_1) -> list[Step]:
     """From Donsker-Varadhan, lambda gen <= I_J + ln E exp(lambda gen), to the bound."""
     rate, t, information = sympy.symbols("lambda t I_J", positive=True)
-    x = sympy.Symbol("x", real=True)
+    x, pair = sympy.Symbol("x", real=True), sympy.Symbol("i", integer=True)
     one_swap = ((exp(x) + exp(-x)) / 2).rewrite(cosh).simplify()
     quadratic = log(one_swap).series(x, 0, 3).removeO()
     slack = quadratic - log(one_swap)
@@ -38,12 +38,15 @@ def derive_theorem_1(claimed: Inequality = formulas.THEOREM_1) -> list[Step]:
             "The n swaps are independent and each difference is at most 1/n in size. Put their "
             "log-moment in the Donsker-Varadhan inequality, average over clients, divide by lambda",
             rf"{shown(gap)} \le {shown(objective)}",
-            same(rate * objective - information, moment) and bool(quadratic.diff(x, 2) > 0),
+            # Each difference is at its worst at 1/n, because the series grows with |x|.
+            bool(sympy.factor(x * quadratic.diff(x)).is_nonnegative)
+            and same(moment, sympy.summation(quadratic.subs(x, rate / n), (pair, 1, n))),
         ),
         Step(
             "The right side is convex in lambda, so its one stationary point is the minimum",
             rf"\lambda = {shown(best)}",
-            bool(objective.diff(rate, 2).is_positive),
+            bool(objective.diff(rate, 2).is_positive)
+            and same(best, formulas.THEOREM_1_MULTIPLIER.subs(cmi_pairs, information)),
         ),
         Step(
             "Substitute and simplify. With no information, a small lambda gives the same value",

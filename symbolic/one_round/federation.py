@@ -1,7 +1,7 @@
 """A finite federation as checked tables, built from the caller's learner and loss."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -19,11 +19,15 @@ Loss = Callable[[int, Any], float]
 
 SAMPLE_SIZES = Integers(1, 2000)
 MOST_CLIENTS = 1000
+MOST_HYPOTHESES = 10_000
 MOST_CELLS = 20_000_000
 MOST_CELLS_OF_ALL_CLIENTS = 400_000_000
 MOST_SUMS = 4_000_000
+MOST_LOSSES = 2_000_000
 # Wide enough for a softmax in single precision.
 _SUM_TOLERANCE = 1e-6
+# How far rounding may push a loss or a probability, such as 1 - p - q, outside [0, 1].
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,11 +62,7 @@ def tabulate(
     table = _numbers("clients", clients, "one list of probabilities a client, all of one length", 2)
     distributions = _distributions(table, lambda k: f"clients[{k}]")
     count, symbols = distributions.shape
-    points = _numbers(
-        "hypotheses", hypotheses, "a list of numbers or of equally long vectors", 1, 2
-    )
-    if len(np.unique(points, axis=0)) < len(points):
-        raise InputError("hypotheses must be distinct")
+    points = _hypotheses(hypotheses)
     learners = [learner] * count if callable(learner) else learner
     if not (
         isinstance(learners, Sequence) and len(learners) == count and all(map(callable, learners))
@@ -96,9 +96,13 @@ def show_size(size: int) -> str:
     return f"{size:,}" if size < 10**15 else f"about 10^{math.log10(size):.0f}"
 
 
+def _at_most(size: int, limit: int, things: str) -> None:
+    if size > limit:
+        raise InputError(f"{size:,} {things} are too many; the limit is {limit:,}")
+
+
 def _check_size(n: int, count: int, symbols: int, hypotheses: int) -> None:
-    if count > MOST_CLIENTS:
-        raise InputError(f"{count:,} clients are too many; the limit is {MOST_CLIENTS:,}")
+    _at_most(count, MOST_CLIENTS, "clients")
     cells = table_cells(n, symbols, hypotheses)
     if cells > MOST_CELLS or count * cells > MOST_CELLS_OF_ALL_CLIENTS:
         raise InputError(
@@ -118,16 +122,27 @@ def _numbers(name: str, value: Any, shape: str, *dimensions: int) -> Floats:
     return array
 
 
+def _hypotheses(hypotheses: ArrayLike) -> Floats:
+    if isinstance(hypotheses, Sized) and np.iterable(hypotheses):
+        _at_most(len(hypotheses), MOST_HYPOTHESES, "hypotheses")
+    shape = "a list of numbers or of equally long vectors"
+    points = _numbers("hypotheses", hypotheses, shape, 1, 2)
+    if len(np.unique(points, axis=0)) < len(points):
+        raise InputError("hypotheses must be distinct")
+    return points
+
+
 def _distributions(rows: Floats, name: Callable[[int], str]) -> Floats:
-    totals = rows.sum(axis=1, keepdims=True)
-    wrong = np.flatnonzero((rows < 0).any(axis=1) | (abs(totals[:, 0] - 1) > _SUM_TOLERANCE))
+    negative = (rows < -_ROUNDING).any(axis=1)
+    wrong = np.flatnonzero(negative | (abs(rows.sum(axis=1) - 1) > _SUM_TOLERANCE))
     if len(wrong):
         raise InputError(
             f"{name(int(wrong[0]))} must be probabilities that sum to 1; "
             f"got {rows[wrong[0]].tolist()!r:.80}"
         )
-    normalised: Floats = rows / totals
-    return normalised
+    weights: Floats = np.maximum(rows, 0)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
 
 
 def _channel(channel: ArrayLike, hypotheses: int) -> Floats:
@@ -153,8 +168,8 @@ def _kernel(learner: Learner, space: TypeSpace, hypotheses: int) -> Floats:
 def _loss(loss: Loss, symbol: int, mean: Any) -> float:
     value = loss(symbol, mean)
     try:
-        if 0 <= value <= 1:
-            return float(value)
+        if -_ROUNDING <= value <= 1 + _ROUNDING:
+            return min(max(float(value), 0.0), 1.0)
     except (TypeError, ValueError):
         pass
     raise InputError(
@@ -166,20 +181,18 @@ def _reachable_means(
     points: Floats, count: int, symbols: int
 ) -> tuple[tuple[Counts, ...], list[Any]]:
     """Add hypotheses exactly, so that rounding never moves a mean across a threshold."""
-    exact = [[_as_meant(x) for x in row] for row in points.reshape(len(points), -1).tolist()]
-    scale = math.lcm(*(x.denominator for row in exact for x in row))
-    steps = [[int(x * scale) for x in row] for row in exact]
-    width = len(steps[0])
-    totals, sums, work = [(0,) * width], [], 0
-    for client in range(count):
-        # No later client has fewer sums to extend, so the size is known to be too large early.
-        step_work = len(totals) * (len(steps) * width + symbols)
-        if (least := work + (count - client) * step_work) > MOST_SUMS:
-            raise InputError(
-                f"averaging {len(steps)} hypotheses over {count} clients takes at least {least:,} "
-                f"additions; the limit is {MOST_SUMS:,}. Hypotheses on a grid need the fewest"
-            )
-        work += step_work
+    vectors = points.reshape(len(points), -1)
+    _check_sums(points, count, symbols, done=0, reached=1, clients_left=count)
+    exact = {x: _as_meant(x) for x in np.unique(vectors).tolist()}
+    scale = math.lcm(*(x.denominator for x in exact.values()))
+    whole = {x: int(meant * scale) for x, meant in exact.items()}
+    steps = [[whole[x] for x in row] for row in vectors.tolist()]
+    totals, sums, done = [(0,) * vectors.shape[1]], [], 0
+    for clients_left in range(count, 0, -1):
+        _check_sums(
+            points, count, symbols, done=done, reached=len(totals), clients_left=clients_left
+        )
+        done += len(totals)
         places: dict[tuple[int, ...], int] = {}
         reached = [
             [places.setdefault(tuple(map(int.__add__, total, step)), len(places)) for step in steps]
@@ -187,9 +200,24 @@ def _reachable_means(
         ]
         sums.append(np.array(reached))
         totals = list(places)
+        _at_most(len(totals) * symbols, MOST_LOSSES, "losses (means times symbols)")
     means = np.array([[x / (scale * count) for x in total] for total in totals])
     means.flags.writeable = False
     return tuple(sums), means[:, 0].tolist() if points.ndim == 1 else list(means)
+
+
+def _check_sums(
+    points: Floats, count: int, symbols: int, *, done: int, reached: int, clients_left: int
+) -> None:
+    """Refuse as soon as the size is certain: each client adds at least H - 1 new sums."""
+    later = (len(points) - 1) * (clients_left - 1)
+    extended = done + clients_left * (2 * reached + later) // 2
+    if (additions := extended * points.size) > MOST_SUMS:
+        raise InputError(
+            f"averaging {len(points)} hypotheses over {count} clients takes at least {additions:,} "
+            f"additions; the limit is {MOST_SUMS:,}. Hypotheses on a grid need the fewest"
+        )
+    _at_most((reached + later) * len(points) * symbols, MOST_CELLS, "cells of averaged losses")
 
 
 def _as_meant(number: float) -> Fraction:

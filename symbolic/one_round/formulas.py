@@ -61,6 +61,7 @@ class Inequality:
 
 
 THEOREM_1 = Inequality(gap, sqrt(2 * cmi_pairs / n))
+THEOREM_1_MULTIPLIER = sqrt(2 * n * cmi_pairs)
 
 THEOREM_2_PRINTED = Inequality(
     gap, sqrt((divergence + K * log(sqrt(2 * n)) + log(1 / delta)) / (K * (2 * n - 1) / 4))

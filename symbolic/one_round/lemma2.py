@@ -156,6 +156,9 @@ def derive_theorem_6_range(largest_delta: fmpq = _LARGEST_DELTA) -> list[Step]:
     n, K, delta = formulas.n, formulas.K, formulas.delta
     slack = formulas.THEOREM_6_PRINTED.right - formulas.THEOREM_6.right
     parts = log(n / formulas.M_n) + (1 - 1 / K) * log(1 / delta)
+    others = sympy.Symbol("k", positive=True)
+    (level,) = sympy.solve(parts.subs({K: others + 1, delta: sympy.exp(-_x)}), _x, check=False)
+    threshold = (n / formulas.M_n) ** (K / (K - 1))
     sizes = range(10, LEMMA_2_FROM)
     return [
         Step(
@@ -164,6 +167,14 @@ def derive_theorem_6_range(largest_delta: fmpq = _LARGEST_DELTA) -> list[Step]:
             same(slack, parts),
         ),
         *derive_printed_range(LEMMA_2_FROM),
+        Step(
+            "For K >= 2 the difference falls as delta grows. Solve for its zero",
+            rf"\delta \le {shown(threshold)}",
+            bool(sympy.factor(parts.diff(delta).subs(K, others + 1)).is_negative)
+            and same(
+                sympy.expand_log(-level), sympy.expand_log(log(threshold.subs(K, others + 1)))
+            ),
+        ),
         Step(
             "For K >= 2 the second term is at least ln(1/delta)/2, so compare in exact fractions",
             rf"{largest_delta} \le (n / M_n)^2 \quad \text{{for }} 10 \le n \le {sizes[-1]}",
@@ -192,17 +203,29 @@ def derive_subset_constant(first: int = SUBSET_CONSTANT_FROM) -> list[Step]:
 
 
 @cache
+def derive_subset_constant_limit() -> tuple[Step, sympy.Expr]:
+    """The elementary function whose ratio to c_n tends to 1, with the step that shows it."""
+    elementary = sympy.simplify(
+        _by_factorials(_n).rewrite(gamma) * _stirling(2 * _n) / _stirling(_n) ** 2
+    )
+    step = Step(
+        "Put Stirling's formula in the three factorials of c_n",
+        rf"c_n \sim {shown(elementary)}",
+        _stirling_tends_to_one() and not elementary.has(gamma),
+    )
+    return step, elementary
+
+
+@cache
 def _subset_constant_ceiling() -> Step:
     scaled = _by_factorials(_n) ** 2 / (_n + sympy.S.Half)
-    elementary = sympy.simplify(
-        scaled.rewrite(gamma) * (_stirling(2 * _n) / _stirling(_n) ** 2) ** 2
-    )
-    limit = sympy.limit(elementary, _n, oo)
+    stirling, elementary = derive_subset_constant_limit()
+    limit = sympy.limit(elementary**2 / (_n + sympy.S.Half), _n, oo)
     return Step(
         "c_n^2 / (n + 1/2) increases, so it lies below its limit, which Stirling's formula gives",
         rf"c_n \le {shown(sqrt(limit * (_n + sympy.S.Half)))}",
         bool(sympy.factor(_successive_ratio(scaled) - 1).is_positive)
-        and _stirling_tends_to_one()
+        and stirling.checked
         and limit == pi,
     )
 

@@ -9,7 +9,7 @@ from flint import arb
 
 from symbolic.balls import ball
 from symbolic.one_round import formulas
-from symbolic.one_round.constants import subset_constant_ball
+from symbolic.one_round.constants import lemma2_constant_ball, subset_constant_ball
 from symbolic.one_round.measures import Measures, symbol_values
 
 
@@ -43,6 +43,28 @@ class LargeMemoriser:
         for taken in range(2 * self.n):
             chance *= ball(Fraction(self.points - taken, self.points))
         return chance
+
+    def tail_values(self, *, ghosts: bool) -> dict[sympy.Symbol, Any]:
+        """Theorem 6's symbols if ``ghosts``, or else Theorem 2's, while the points are distinct.
+
+        This needs ``miss=1``. The prior is the posterior averaged over subsets, or over swaps.
+        """
+        if self.miss != 1:
+            raise ValueError("the tail values are known only for miss=1")
+        values: dict[sympy.Symbol, Any] = {formulas.n: self.n, formulas.K: 1}
+        if ghosts:
+            return values | {
+                formulas.M_n: lemma2_constant_ball(self.n),
+                formulas.divergence: arb.bin_uiui(2 * self.n, self.n).log(),
+                formulas.train_risk: 0,
+                formulas.ghost_risk: 1,
+            }
+        # Theorem 2 averages over the ghosts, and one that repeats a point leaves less to learn.
+        most = self.n * arb(2).log()
+        return values | {
+            formulas.divergence: most.union(self.all_distinct() * most),
+            formulas.gap: self.least_risk(),
+        }
 
     def values(self) -> dict[sympy.Symbol, Any]:
         """A ball for each symbol of the in-expectation theorems.

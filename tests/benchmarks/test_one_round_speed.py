@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from symbolic.one_round.solver import solve_one_round
+from symbolic import solve_one_round
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from symbolic.one_round.solver import solve_one_round
+from symbolic import solve_one_round
 
 
 @pytest.fixture

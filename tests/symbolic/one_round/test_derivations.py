@@ -1,10 +1,13 @@
 """A derivation must not close on a conclusion that it does not reach."""
 
+from fractions import Fraction
+
 import pytest
 import sympy
 from flint import fmpq
 
-from symbolic.one_round import algebra, derivations, formulas, lemma2
+from symbolic.one_round import algebra, derivations, formulas, lemma2, rates
+from symbolic.one_round.formulas import K, n
 
 
 @pytest.mark.parametrize(
@@ -33,6 +36,27 @@ def test_a_wrong_constant_fails_exactly_one_step(derive, bound):
 )
 def test_a_wrong_threshold_fails_exactly_one_step(derive, too_much):
     assert [step.checked for step in derive(too_much)].count(False) == 1
+
+
+@pytest.mark.parametrize(
+    ("derive", "wrong"),
+    [
+        (rates.derive_theorem_1_rate, 1 / n),
+        (rates.derive_theorem_1_rate, rates.SQUARE_ROOT_RATE),
+        (rates.derive_theorem_5_rates, 1 / n),
+        (rates.derive_rates_in_clients, 1 / sympy.sqrt(n * K)),
+        (rates.derive_rates_in_clients, 1 / (n * K)),
+        (rates.compare_theorems_1_and_5, Fraction(1, 10**4)),
+    ],
+)
+def test_a_wrong_rate_or_witness_does_not_close(derive, wrong):
+    assert not all(step.checked for step in derive(wrong))
+
+
+def test_the_sharp_constant_halves_the_logarithm():
+    sharp, printed = (step.latex for step in rates.derive_theorem_5_rates()[-2:])
+    assert algebra.shown(sympy.log(n) / (2 * n * sympy.log(2))) in sharp
+    assert algebra.shown(sympy.log(n) / (n * sympy.log(2))) in printed
 
 
 def test_the_checks_say_no_to_false_facts():

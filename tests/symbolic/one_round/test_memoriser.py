@@ -3,11 +3,12 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from flint import ctx
+from flint import arb, ctx
 
 from symbolic.balls import enclose
 from symbolic.one_round import formulas
 from symbolic.one_round.memoriser import LargeMemoriser
+from verify.strategies.federations import memorising
 
 
 @pytest.mark.parametrize(("n", "points"), [(1, 8), (2, 7)])
@@ -31,6 +32,21 @@ def test_closed_form_encloses_the_solver_on_a_small_alphabet(solve, n, points, m
     for symbol, ball in balls.items():
         radius = 0 if isinstance(ball, int) else float(ball.rad())
         assert abs(solution.values[symbol] - float(ball)) <= radius + 1e-12, symbol
+
+
+@pytest.mark.parametrize("ghosts", [False, True])
+def test_tail_values_are_the_solvers_on_distinct_points(ghosts):
+    memoriser = LargeMemoriser(n=2, points=7)
+    solution = memorising(((1 / 7,) * 7,), 2).solve()
+    outcomes = solution.ghost_outcomes if ghosts else solution.gap_outcomes
+    counts = solution.federation.space.samples.counts
+    distinct = ((counts[:, None] + counts if ghosts else counts).max(axis=-1) == 1).ravel()
+    chance = float(memoriser.all_distinct()) if ghosts else 6 / 7
+    assert outcomes.chances[distinct].sum() == pytest.approx(chance)
+    closed_form = memoriser.tail_values(ghosts=ghosts)
+    for symbol, values in outcomes.varying.items():
+        around = arb(0, 1e-12) + enclose(symbol, closed_form)
+        assert all(around.contains(value) for value in values[distinct].tolist()), symbol
 
 
 def test_reference_counterexamples():

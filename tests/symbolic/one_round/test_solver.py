@@ -82,6 +82,17 @@ def test_the_loss_meets_each_mean_once_and_without_rounding(solve, hypotheses, c
     assert sorted(met) == sorted(2 * means)
 
 
+def test_rounding_just_outside_the_unit_interval_is_forgiven(solve):
+    law = [0.8, 0.2, 1 - 0.8 - 0.2]
+    loss = 0.1 * 3 / 0.3
+    assert law[2] < 0 < 1 < loss
+    solution = solve(
+        clients=[law], hypotheses=range(3), learner=lambda counts: law, loss=lambda z, w_mean: loss
+    )
+    assert solution.federation.kernels[0].min() == solution.federation.clients.min() == 0
+    assert solution.federation.loss.max() == 1
+
+
 def test_a_gap_equal_to_the_level_does_not_exceed_it(solve):
     solution = solve(clients=[[0.7, 0.3]], n=10, learner=lambda counts: [1, 0])
     at_most_one = 0.7**10 + 10 * 0.3 * 0.7**9
@@ -115,6 +126,8 @@ def test_no_channel_means_no_compression(solve):
         ({"clients": [[1.5, -0.5]]}, r"clients\[0\] must be probabilities"),
         ({"hypotheses": ["cat", "dog"]}, "hypotheses must be a list of numbers"),
         ({"hypotheses": [1, 1.0]}, "distinct"),
+        ({"hypotheses": np.array(2)}, "hypotheses must be a list of numbers"),
+        ({"loss": lambda z, w: 1 + 1e-9}, r"loss in \[0, 1\]"),
         ({"learner": [abs]}, "a list of 2"),
         ({"learner": None}, "learner must be a function"),
         ({"learner": lambda counts: [1]}, r"learner\(\(3, 0\)\) must be 2 probabilities"),
@@ -140,6 +153,13 @@ def test_bad_input_is_named(solve, changes, message):
         ({"clients": [[0.5, 0.25, 0.25]], "n": 60}, "66,079,104 table cells"),
         ({"clients": [[0.5, 0.5]] * 500, "n": 1000}, "400,000,000 in all"),
         ({"clients": [[0.5, 0.5]] * 1001}, "1,001 clients"),
+        ({"hypotheses": range(10**12)}, "1,000,000,000,000 hypotheses are too many"),
+        ({"clients": [[0.5, 0.5]] * 1000, "hypotheses": range(4)}, "5,998,000 additions"),
+        ({"clients": [[1 / 60] * 60] * 2, "n": 1, "hypotheses": range(1000)}, "averaged losses"),
+        (
+            {"clients": [[1 / 60] * 60] * 2, "n": 1, "hypotheses": np.cbrt(np.arange(300))},
+            "means times symbols",
+        ),
         ({"clients": [[0.5, 0.5]] * 200, "hypotheses": np.sqrt(np.arange(60))}, "additions"),
     ],
 )

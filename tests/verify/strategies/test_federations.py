@@ -2,14 +2,13 @@ import pytest
 
 from symbolic.errors import InputError
 from verify.judges.instances import explore
+from verify.strategies import federations, tightness
 from verify.strategies.federations import (
     Gibbs,
     Majority,
     Memoriser,
     RandomKernel,
-    federations,
     memorising,
-    tightness,
     zero_one,
 )
 

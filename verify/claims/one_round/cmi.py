@@ -3,6 +3,7 @@
 from sympy import Rational
 
 from symbolic.one_round import formulas
+from symbolic.one_round.algebra import shown
 from symbolic.one_round.derivations import derive_theorem_1
 from symbolic.one_round.formulas import THEOREM_1, THEOREM_3, THEOREM_3_PER_CLIENT, cmi_pairs
 from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim
@@ -18,11 +19,12 @@ CLAIMS = (
         source=f"{HETEROGENEITY_PAPER}, Theorem 1",
         expected=(Verdict.HOLDS,),
         check=on_federations(THEOREM_1),
+        headline="Does the distributed CMI bound, Theorem 1, hold?",
     ),
     Claim(
         id="cmi.theorem-1.derivation",
-        statement=r"The Donsker-Varadhan step is best at $\lambda = \sqrt{2 n I_J}$, where it "
-        f"gives ${THEOREM_1.latex}$.",
+        statement="The Donsker-Varadhan step is best at "
+        rf"$\lambda = {shown(formulas.THEOREM_1_MULTIPLIER)}$, where it gives ${THEOREM_1.latex}$.",
         source=f"{HETEROGENEITY_PAPER}, equations 54 to 62",
         expected=(Verdict.PROVED,),
         check=lambda context: judge_steps(derive_theorem_1()),

@@ -14,7 +14,7 @@ from symbolic.one_round.constants import (
     subset_constant_ball,
 )
 from symbolic.one_round.lemma2 import moment_ball
-from verify.charts import Chart, Panel, Series
+from verify.charts import Chart, Panel, Series, Table
 from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim, Context, Erratum
 from verify.claims.one_round.expectations import BITS
 from verify.evidence import Evidence, Finding, Verdict
@@ -49,6 +49,21 @@ def _fails_throughout(sizes: range, *, bits: bool) -> Finding:
         exact={f"n={n}": float(moments[n]) for n in (first, last)},
     )
     return Finding(Verdict.REFUTED, evidence)
+
+
+def _printed(context: Context) -> Finding:
+    finding = _fails_throughout(range(10, LEMMA_2_FROM), bits=False)
+    worst = {n: lemma2_constant(n) for n in range(1, LEMMA_2_FROM + 1)}
+    table = Table(
+        name="lemma-2-worst-case",
+        title="The worst case M_n against n, compared as exact fractions",
+        columns=["n", "M_n", "at most n"],
+        rows=[[n, float(value), "yes" if value <= n else "no"] for n, value in worst.items()],
+    )
+    witness = finding.evidence.witness
+    return finding.adding(
+        witness=witness and witness | {"left side, exactly": str(worst[10])}, tables=[table]
+    )
 
 
 def _decide(
@@ -112,7 +127,8 @@ CLAIMS = (
         rf"and on the other half. Then ${_MOMENT} \le n$ for $n \ge 10$, with $h_D$ in nats.",
         source=_SOURCE,
         expected=(Verdict.REFUTED,),
-        check=lambda context: _fails_throughout(range(10, LEMMA_2_FROM), bits=False),
+        check=_printed,
+        headline="Does Lemma 2 hold with its printed constant, from n = 10?",
         erratum=Erratum(
             title="Lemma 2's constant n holds only from n = 33",
             repaired_by=("js.lemma-2.repaired", "js.lemma-2.from-33", "js.lemma-2.one-sided"),

@@ -36,10 +36,25 @@ DELTAS = (0.5, 0.05, 1e-3, 1e-6)
 # outcomes, and a witness is re-checked on each, so the false twins search only the small pool.
 _SMALL = (1, 25)
 _LARGE = (10, 150)
+# Their KL terms are as large as a symmetric prior allows, which no small alphabet comes near.
+_MEMORISERS = tuple(Memorised(LargeMemoriser(n=n)) for n in (10, 32, 200))
 
 
-def _quantiles(case: Solved, bound: Inequality) -> list[Sides]:
+def _while_distinct(case: Memorised, bound: Inequality) -> list[tuple[arb, arb]]:
+    """Both sides for each delta. A repeated point is far less likely than any of them."""
+    with ctx.workprec(BITS):
+        values = case.memoriser.tail_values(ghosts=bound.left.has(formulas.ghost_risk))
+        return [
+            (enclose(bound.left, values), enclose(bound.right, values | {delta: level}))
+            for level in DELTAS
+            if case.memoriser.all_distinct() > max(level, 1 - level)
+        ]
+
+
+def _quantiles(case: Solved | Memorised, bound: Inequality) -> list[Sides]:
     """For each delta, the ratio of the two sides that only a chance of delta exceeds, and 1."""
+    if isinstance(case, Memorised):
+        return [(float(left / right), 1.0) for left, right in _while_distinct(case, bound)]
     ghosts = bound.left.has(formulas.ghost_risk)
     outcomes = case.solution.ghost_outcomes if ghosts else case.solution.gap_outcomes
     left, sides = outcomes.values(bound.left, 1.0), []
@@ -66,8 +81,10 @@ def _on_tails(
 ) -> Callable[[Context], Finding]:
     def check(context: Context) -> Finding:
         fixed = [Solved(coins(0.3, n=10, beta=0.7)), Solved(coins(0.5, n=10, beta=0.0))]
+        drawn = [case for pool in pools for case in context.shared(_tail_cases, *pool)]
+        cases: list[Solved | Memorised] = [*fixed, *_MEMORISERS, *drawn]
         finding = judge_instances(
-            fixed + [case for pool in pools for case in context.shared(_tail_cases, *pool)],
+            cases,
             lambda case: _quantiles(case, bound),
             recheck=recheck,
             describe=lambda case: (
@@ -75,18 +92,24 @@ def _on_tails(
             ),
         )
         ratios = zip(DELTAS, _quantiles(fixed[0], bound), strict=True)
+        sides = " Those are the chance that the bound fails, and delta."
+        refuted = finding.verdict is Verdict.REFUTED
         return finding.adding(
-            summary=f"{finding.evidence.summary} The ratio is the exact 1 - delta quantile of the "
-            "left side over the bound, for delta from 0.5 to 1e-6. Each prior is its client's "
-            "posterior, averaged over the symmetry.",
+            summary=f"{finding.evidence.summary}{sides if refuted else ''} The "
+            "ratio is the exact 1 - delta quantile of the left side over the bound, for delta from "
+            "0.5 to 1e-6. Each prior is its client's posterior, averaged over the symmetry.",
             exact={
                 f"ratio for a Gibbs coin, delta={level:g}": ratio for level, (ratio, _) in ratios
             },
         )
 
-    def recheck(case: Solved) -> list[tuple[arb, arb]]:
-        failing = zip(DELTAS, _quantiles(case, bound), strict=True)
+    def recheck(case: Solved | Memorised) -> list[tuple[arb, arb]]:
         with ctx.workprec(BITS):
+            if isinstance(case, Memorised):
+                sides = zip(DELTAS, _while_distinct(case, bound), strict=True)
+                chance = case.memoriser.all_distinct()
+                return [(chance, arb(level)) for level, (left, right) in sides if left > right]
+            failing = zip(DELTAS, _quantiles(case, bound), strict=True)
             ghosts = bound.left.has(formulas.ghost_risk)
             outcomes = case.enclosure.ghost_outcomes if ghosts else case.enclosure.gap_outcomes
             return [
@@ -180,9 +203,16 @@ CLAIMS = (
     ),
     twin(
         "cmi.theorem-2.repaired",
-        "quartered",
-        "With a quarter of the bound",
-        THEOREM_2.scaled(sympy.Rational(1, 4)),
+        "halved",
+        "With the bound halved",
+        THEOREM_2.scaled(sympy.S.Half),
+        _on_tails,
+    ),
+    twin(
+        "cmi.theorem-2.repaired",
+        "no-divergence",
+        "Without the KL terms",
+        THEOREM_2.replacing({formulas.divergence: 0}),
         _on_tails,
     ),
     twin(
@@ -221,7 +251,8 @@ CLAIMS = (
     Claim(
         id="js.theorem-6.printed-range",
         statement=r"The repaired bound is at most the printed one when $n \ge 33$, and when "
-        r"$n \ge 10$, $K \ge 2$ and $\delta \le 0.39$.",
+        r"$K \ge 2$ and $\delta \le (n / M_n)^{K / (K - 1)}$. For $n \ge 10$ and $K \ge 2$, "
+        r"$\delta \le 0.39$ is enough.",
         source=DERIVED_HERE,
         expected=(Verdict.PROVED,),
         check=lambda context: judge_steps(derive_theorem_6_range()),
@@ -231,6 +262,20 @@ CLAIMS = (
         "halved",
         "With the bound halved",
         THEOREM_6.scaled(sympy.S.Half),
+        _on_tails,
+    ),
+    twin(
+        "js.theorem-6.repaired",
+        "no-divergence",
+        "Without the KL terms",
+        THEOREM_6.replacing({formulas.divergence: 0}),
+        _on_tails,
+    ),
+    twin(
+        "js.theorem-6.repaired",
+        "no-constant",
+        r"Without $\ln M_n$",
+        THEOREM_6.replacing({formulas.M_n: 1}),
         _on_tails,
     ),
     twin(
