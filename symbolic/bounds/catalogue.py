@@ -23,8 +23,9 @@ def list_bounds() -> tuple[Bound, ...]:
 def find_bound(name: str) -> Bound:
     """The entry called ``name``, or an InputError that suggests the nearest names."""
     by_name = {bound.name: bound for bound in list_bounds()}
+    name = str(name).strip().lower()
     if name not in by_name:
-        near = difflib.get_close_matches(str(name), by_name)
+        near = difflib.get_close_matches(name, by_name, n=2)
         hint = f"did you mean {' or '.join(near)}?" if near else "`fedgap bound` lists them all"
         raise InputError(f"there is no bound called {name!r:.80}; {hint}")
     return by_name[name]
@@ -38,6 +39,6 @@ def evaluate_bound(name: str, /, **given: Any) -> dict[str, Any]:
     (0.0734, 'in expectation', False)
     """
     bound = find_bound(name)
-    inputs = resolve(bound.parameters, given, owner=name)
+    inputs = resolve(bound.parameters, given, owner=bound.name)
     context = {"guarantee": str(bound.guarantee), "assumptions": list(bound.assumptions)}
-    return {"name": name, **bound.compute(**inputs), "inputs": inputs, **context}
+    return {"name": bound.name, **bound.compute(**inputs), "inputs": inputs, **context}

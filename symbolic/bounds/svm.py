@@ -24,7 +24,7 @@ TRAIN_RISK = Parameter("train_risk", "the expected theta-margin training risk", 
 SIGMA = Parameter("sigma", "the deviation of the Gaussian radius", Reals(0, 1e9, open_low=True))
 SETUP = (
     Parameter("M", "components, on a ray from the origin", COMPONENT_COUNTS, 1),
-    Parameter("r", "components that each client mixes", COMPONENT_COUNTS, 1),
+    Parameter("r", "components that each client mixes, at most M", COMPONENT_COUNTS, 1),
     Parameter("spacing", "the distance between neighbouring centres", Reals(0, 1e9), 1),
 )
 

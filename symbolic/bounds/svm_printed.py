@@ -11,12 +11,15 @@ from symbolic.balls import enclose, round_up
 from symbolic.bound import Bound, Guarantee
 from symbolic.bounds import svm
 from symbolic.errors import InputError
-from symbolic.parameters import Choice, Integers, ListOf, Parameter, Reals, require
+from symbolic.parameters import Choice, Integers, ListOf, Parameter, Reals
 from symbolic.svm import printed, symbols
+from symbolic.svm.clients import SAMPLE_SIZES
+from symbolic.svm.setups import require_overlap
 
+_SIZE = replace(svm.SIZE, domain=Integers(2, SAMPLE_SIZES.high))
 _MARGIN = replace(svm.MARGIN, domain=Reals(1e-9, 1))
 _RADIUS = replace(svm.RADIUS, domain=Reals(0, 1e12, open_low=True))
-_FEDERATION = (svm.SIZE, svm.CLIENTS, _MARGIN)
+_FEDERATION = (_SIZE, svm.CLIENTS, _MARGIN)
 _VECTOR = ListOf(Reals(-1e12, 1e12), longest=10_000)
 _TWO_CENTRES = (
     Parameter("a1", "the first centre's coordinates", _VECTOR),
@@ -42,7 +45,9 @@ _SYMBOLS = {
 _ORDER_ONLY = "the hidden constant is set to 1, so the value bounds nothing"
 _UNIT_NORM = "scores are <x, w> with no intercept and ||w|| <= 1"
 _UNBOUNDED = "a point lies within |N(0, sigma^2)| of its component's centre"
-_TWO_CLIENTS = "two clients, and n ||a|| / theta >= 2 for a1, a2 and their mean"
+_TWO_CLIENTS = (
+    "two clients; follows from the theorem where n ||a|| / theta >= 2 for a1, a2 and their mean"
+)
 _FAR_REACH = "follows from the theorem where n spacing (2M + r - 1) / (K theta) >= e"
 
 
@@ -52,7 +57,7 @@ def _values(given: dict[str, Any]) -> dict[Any, Any]:
 
 def _closed_form(term: sympy.Expr, given: dict[str, Any]) -> arb:
     if "r" in given:
-        require("r", given["r"], Integers(1, given["M"]))
+        require_overlap(given["r"], given["M"])
     centres = printed.two_centres(given["a1"], given["a2"]) if "a1" in given else {}
     return enclose(term, _values(given) | centres)
 
@@ -67,7 +72,16 @@ def _order(
     evaluate: Callable[[sympy.Expr, dict[str, Any]], arb], term: sympy.Expr, given: dict[str, Any]
 ) -> dict[str, Any]:
     with ctx.workprec(128):
-        return {"value": printed.order_value(evaluate(term, given), given["n"])}
+        value = printed.order_value(evaluate(term, given), given["n"])
+        if "a1" in given:
+            centres = printed.two_centres(given["a1"], given["a2"])
+            nearest = centres[printed.a1].min(centres[printed.a2]).min(centres[symbols.b])
+            follows = nearest * given["n"] >= 2 * given["theta"]
+        elif term.has(symbols.Delta):
+            follows = enclose(printed.LINE_REACH, _values(given)) >= arb.const_e()
+        else:
+            return {"value": value}
+        return {"value": value, "follows_from_theorem": follows}
 
 
 def _theorem_9(**given: Any) -> dict[str, Any]:
@@ -78,7 +92,8 @@ def _theorem_9(**given: Any) -> dict[str, Any]:
                 "the printed Theorem 9 is undefined unless train_risk is at least 9/(n K^1.5); "
                 "svm-jensen-shannon is its repaired form"
             )
-        return {"value": round_up(enclose(printed.THEOREM_9, values))}
+        value = round_up(enclose(printed.THEOREM_9, values))
+        return {"value": value, "vacuous": value >= 1 - given["train_risk"]}
 
 
 def _entry(
@@ -102,7 +117,7 @@ def _entry(
 
 
 _ONE_BALL = (*_FEDERATION, _RADIUS, svm.CENTRE)
-_GAUSSIANS = ((svm.SIZE, _MARGIN, svm.SIGMA, *_TWO_CENTRES), _UNBOUNDED, _TWO_CLIENTS)
+_GAUSSIANS = ((_SIZE, _MARGIN, svm.SIGMA, *_TWO_CENTRES), _UNBOUNDED, _TWO_CLIENTS)
 _THEOREM_8 = _entry(
     "Theorem 8",
     "setup r, for bounded features",
@@ -119,7 +134,7 @@ BOUNDS = (
             "two clients, with a ball each or both with the mixture",
             printed.THEOREM_7_HETEROGENEOUS,
             (
-                svm.SIZE,
+                _SIZE,
                 _MARGIN,
                 _RADIUS,
                 *_TWO_CENTRES,

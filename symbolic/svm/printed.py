@@ -21,7 +21,7 @@ from symbolic.svm.symbols import BUDGET, Delta, K, M, b, n, r, rho, sigma, theta
 
 T = sympy.Symbol("T", positive=True)
 D = sympy.Symbol("D", positive=True)
-a1, a2 = sympy.Symbol(r"\|a_1\|", positive=True), sympy.Symbol(r"\|a_2\|", positive=True)
+a1, a2 = sympy.symbols(r"\|a_{1}\| \|a_{2}\|", positive=True)
 
 ORDER = sqrt(T / n)
 

@@ -96,6 +96,10 @@ def largest_placement(K: int, M: int, r: int, *, room: int) -> Fraction:
     return Fraction(int(maximum_flow(csr_array(capacity), 0, sink).flow_value), K * M)
 
 
+def require_overlap(r: int, M: int) -> int:
+    return int(require(f"with M={M}, r", r, Integers(1, M)))
+
+
 def svm_setup(*, K: int, M: int, r: int) -> Setup:
     """The mixing weights with the least sum of squares that give each component a share 1/M.
 
@@ -103,7 +107,7 @@ def svm_setup(*, K: int, M: int, r: int) -> Setup:
     ['5/6', '1/6', '0', '0', '0', '0']
     """
     K, M = require("K", K, CLIENT_COUNTS), require("M", M, COMPONENT_COUNTS)
-    r = require("r", r, Integers(1, M))
+    r = require_overlap(r, M)
     if K < M:
         raise InputError(f"the setups need at least as many clients as components; K={K} < M={M}")
     counts = window_counts(K, M, r)

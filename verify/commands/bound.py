@@ -48,11 +48,14 @@ def command(
     if (solve is None) != (target is None):
         raise InputError("--solve and --target go together, as in --solve n --target 0.1")
 
+    from symbolic.bounds.catalogue import find_bound
     from verify.commands import bound_answers as answers
 
     if name is None:
         answers.show_catalogue(as_json=as_json)
-    elif describe or latex:
+        return
+    name = find_bound(name).name
+    if describe or latex:
         answers.show_entry(name, given, only_formula=latex, as_json=as_json)
     elif sweep is not None:
         from verify.commands.bound_sweeps import show_sweep

@@ -63,7 +63,7 @@ def theorem_7_ordering() -> list[Step]:
     gaussian_radii = printed.EQUATION_43 - printed.EQUATION_42 - centres
     return [
         equal(
-            "Subtract, with D = ||a_1 - a_2|| and b = ||a'||. The sign of this is the exact condition",
+            "Subtract, with D = ||a_1 - a_2|| and b = ||a'||. The sign of this decides",
             printed.THEOREM_7_HOMOGENEOUS - printed.THEOREM_7_HETEROGENEOUS,
             radii * log(n) + centres,
         ),

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from symbolic.balls import enclose
 from symbolic.derivation import Step
+from symbolic.svm.printed import a1, a2
 from symbolic.svm.proofs.slips import Comparison
+from symbolic.svm.symbols import train_risk
 from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim, Context, Erratum
 from verify.evidence import Evidence, Finding, Verdict
 from verify.judges.derivations import judge_steps
@@ -146,5 +148,5 @@ def scales(low: int, high: int) -> st.SearchStrategy[float]:
 
 
 def _described(point: Point) -> dict[str, str]:
-    plain = {r"\hat{L}": "training risk", r"\|a_1\|": "||a_1||", r"\|a_2\|": "||a_2||"}
-    return {plain.get(str(key), str(key)): str(value) for key, value in point.items()}
+    plain = {train_risk: "training risk", a1: "||a_1||", a2: "||a_2||"}
+    return {plain.get(key, str(key)): str(value) for key, value in point.items()}

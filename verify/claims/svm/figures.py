@@ -45,7 +45,7 @@ class Figure:
 
 _RADII = tuple(step / 10 for step in range(1, 11))
 _WIDE = (0.25, 0.5, 1.0, 1.5, 2.0)
-_TWO = {"n": 1000, "theta": 0.4, "K": 2, "M": 2, "centre": 0.1, "spacing": 1.1}
+_TWO = {"n": 1000, "theta": 0.4, "K": 2, "M": 2, "centre": 0.1, "spacing": 1.2 - 0.1}
 _CENTRES = {"n": 1000, "theta": 0.4, "a1": 0.1, "a2": 1.2}
 _TEN = {"n": 1000, "theta": 1, "K": 10, "M": 6, "spacing": 1}
 _SETTINGS = ("heterogeneous", "homogeneous")
@@ -157,7 +157,7 @@ def _chart(figure: Figure, values: Values) -> Chart:
         for x in (settings[0], 1.0):
             cells = [(r, x) for r in figure.overlaps]
             panels.append(by_form(f"{figure.key} = {x:g}", "r", overlaps, cells))
-    given = ", ".join(f"{key} = {value}" for key, value in figure.federation.items())
+    given = ", ".join(f"{key} = {value:g}" for key, value in figure.federation.items())
     return Chart(
         name=f"figure-{figure.number}",
         title=f"Figure {figure.number} recomputed, with the explicit bounds",
