@@ -1,13 +1,13 @@
 """Experiment 1: two clients, and two balls of labelled points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from empirical.experiment import Experiment
 from empirical.results import HETEROGENEOUS, HOMOGENEOUS, Measurements
 from empirical.svm.federation import ClientData
 from empirical.svm.mixtures import DIMENSION, DISTANCES, RADII, Mixture, require_room
-from empirical.svm.trials import majority_warnings, measure_arm, run_pairs, svm_parameters
+from empirical.svm.trials import Variants, majority_warnings, measure_arm, run_pairs, svm_parameters
 from empirical.trials.execution import Execution
 from empirical.trials.trial import Outcome, Settings
 from symbolic.parameters import Parameter
@@ -38,9 +38,7 @@ def trial(settings: Settings, run: int) -> Outcome:
 
 
 def measure(
-    settings: Mapping[str, Any],
-    execution: Execution,
-    variants: Sequence[Mapping[str, Any]] = ({},),
+    settings: Mapping[str, Any], execution: Execution, variants: Variants = ({},)
 ) -> Measurements:
     require_room(clients=2, points=max(settings["n"]), dimension=settings["d"])
     cells = run_pairs(trial, settings, variants, execution=execution, label="balls")

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from empirical.experiment import Experiment
 from empirical.results import HETEROGENEOUS, HOMOGENEOUS, Measurements
 from empirical.svm.federation import BLOCK, ClientData, whole_blocks
 from empirical.svm.learner import LinearModel
-from empirical.svm.trials import majority_warnings, measure_arm, run_pairs, svm_parameters
+from empirical.svm.trials import Variants, majority_warnings, measure_arm, run_pairs, svm_parameters
 from empirical.trials.execution import Execution
 from empirical.trials.seeds import trial_rng
 from empirical.trials.trial import Outcome, Settings
@@ -144,9 +144,7 @@ def _require_enough(images: ImagePair, settings: Settings) -> None:
 
 
 def measure(
-    settings: Mapping[str, Any],
-    execution: Execution,
-    variants: Sequence[Mapping[str, Any]] = ({},),
+    settings: Mapping[str, Any], execution: Execution, variants: Variants = ({},)
 ) -> Measurements:
     source = locate_images(settings)
     images = load_images(source)

@@ -5,6 +5,7 @@ arm, with the homogeneous setup r = M on the same base points.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from empirical.experiment import Experiment
 from empirical.results import Measurements, paired_cell
 from empirical.svm.mixtures import DIMENSION, DISTANCES, LAWS, RADII, Mixture, require_room
 from empirical.svm.trials import (
+    Variants,
     by_name,
     majority_warnings,
     measure_arm,
@@ -22,14 +24,16 @@ from empirical.svm.trials import (
 from empirical.trials.execution import Execution
 from empirical.trials.runner import run_sweep
 from empirical.trials.trial import Outcome, Settings
-from symbolic.parameters import Choice, Integers, ListOf, Parameter
+from symbolic.parameters import Choice, Integers, ListOf, Parameter, Reals
 
 if TYPE_CHECKING:
     from symbolic.svm.clients import SvmClient
 
 
 def clouds(settings: Settings) -> Mixture:
-    centres = tuple(settings["delta"] * index for index in range(settings["M"]))
+    centres = tuple(
+        settings["centre"] + settings["delta"] * index for index in range(settings["M"])
+    )
     return Mixture(
         centres=centres, dimension=settings["d"], rho=settings["rho"], law=settings["law"]
     )
@@ -43,7 +47,7 @@ def trial(settings: Settings, run: int) -> Outcome:
         for client in range(settings["K"])
     ]
     measured = [
-        measure_arm(list(map(mixture.place, bases, weights)), mixture, settings, run)[0]
+        measure_arm(list(map(mixture.place, bases, weights)), mixture, settings, run)
         for weights in settings["setups"]
     ]
     return {"setups": np.array(measured)}
@@ -58,19 +62,17 @@ def bounded_clients(settings: Settings, *, K: int, r: int) -> "list[SvmClient]":
     return setup.clients(clouds(settings).centres, **{size: settings["rho"]})
 
 
-def _bound(settings: Settings, *, n: int, K: int, r: int) -> dict[str, float]:
-    """The best of the explicit bounds on the expected gap, if their assumptions hold."""
+def gap_bound(settings: Settings, form: str = "best") -> float:
+    """An explicit bound on the expected gap, for ``settings`` with one n, one K and one r."""
     from symbolic.svm.explicit import svm_gap_bound
 
-    theta, limit = settings["theta"], settings["norm_limit"]
-    if settings["intercept"] or limit is None or theta == 0:
-        return {}
-    clients = bounded_clients(settings, K=K, r=r)
-    return {"bound": svm_gap_bound(clients, n=n, theta=theta, norm=limit).value}
+    clients = bounded_clients(settings, K=settings["K"], r=settings["r"])
+    sizes = {"n": settings["n"], "theta": settings["theta"], "norm": settings["norm_limit"]}
+    return svm_gap_bound(clients, form=form, **sizes).value
 
 
 def measure(
-    settings: Mapping[str, Any], execution: Execution, *, bounds: bool = True
+    settings: Mapping[str, Any], execution: Execution, variants: Variants = ({},)
 ) -> Measurements:
     # Imported here, so that workers load no SymPy.
     from symbolic.svm.setups import svm_setup, weights_exist
@@ -85,27 +87,33 @@ def measure(
             left_out = ", ".join(map(str, missing))
             warnings.append(f"With K={K} and M={M}, no mixing weights exist for r={left_out}.")
         grid.append((K, wanted, trained))
-        sweep.append(trial_settings(settings) | {"K": K, "r": trained, "setups": setups})
-    extras = {
-        (n, K, r): _bound(settings, n=n, K=K, r=r) if bounds else {}
-        for K, wanted, _ in grid
-        for n in settings["n"]
-        for r in wanted
-    }
+        sweep.append(trial_settings(settings, variants) | {"K": K, "r": trained, "setups": setups})
     outcomes = run_sweep(trial, sweep, settings["runs"], execution=execution, label="overlap")
     cells = [
         paired_cell(
-            {"n": n, "K": K, "r": r},
-            heterogeneous=by_name(outcome["setups"][:, trained.index(r), column]),
-            homogeneous=by_name(outcome["setups"][:, -1, column]),
-            extras=extras[n, K, r],
+            {"n": n, "K": K, "r": r, **variant},
+            heterogeneous=by_name(outcome["setups"][:, trained.index(r), row, column]),
+            homogeneous=by_name(outcome["setups"][:, -1, row, column]),
         )
+        for row, variant in enumerate(variants)
         for (K, wanted, trained), outcome in zip(grid, outcomes, strict=True)
         for column, n in enumerate(settings["n"])
         for r in wanted
     ]
     warnings += majority_warnings(cells, Mixture.majority_risk)
     return Measurements(cells=cells, warnings=warnings)
+
+
+def _measure_and_bound(settings: Mapping[str, Any], execution: Execution) -> Measurements:
+    """Where the explicit bounds' assumptions hold, each cell gets the best of them."""
+    measured = measure(settings, execution)
+    if settings["intercept"] or settings["norm_limit"] is None or settings["theta"] == 0:
+        return measured
+    cells = [
+        replace(cell, extras={"bound": gap_bound({**settings, **cell.where})})
+        for cell in measured.cells
+    ]
+    return replace(measured, cells=cells)
 
 
 EXPERIMENT = Experiment(
@@ -119,7 +127,8 @@ EXPERIMENT = Experiment(
         Parameter("law", "a cloud's shape", Choice(LAWS), "ball"),
         DIMENSION,
         Parameter("rho", "a ball's radius, or the sigma of the Gaussian radius", RADII, 1.0),
+        Parameter("centre", "the first centre's place on the line", Reals(-1e6, 1e6), 0.0),
         Parameter("delta", "the distance between neighbouring centres", DISTANCES, 1.0),
     ),
-    measure=measure,
+    measure=_measure_and_bound,
 )

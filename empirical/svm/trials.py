@@ -1,8 +1,9 @@
 """What the SVM experiments share: their keys, the body of a trial, and the cells that result."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,10 @@ from symbolic.parameters import Choice, Integers, ListOf, Parameter, Reals
 PAPER_GRID = (100, 200, 400, 500, 700, 900, 1000)
 # A model that beats the majority class by less than this has learnt nothing worth reporting.
 LEAST_SKILL = 0.02
+THETA = Parameter("theta", "the margin of the training risk", Reals(0, 1e6), 0.0)
+
+# Each overrides theta or some of the learner's keys. All of them train on the same data.
+Variants: TypeAlias = Sequence[Mapping[str, Any]]
 
 
 def svm_parameters(
@@ -30,50 +35,54 @@ def svm_parameters(
         Parameter("n", "training points per client", ListOf(Integers(1, 10**6)), n),
         runs_parameter(runs),
         SEED,
-        Parameter("theta", "the margin of the training risk", Reals(0, 1e6), 0.0),
+        THETA,
         *learner_parameters(step=step, epochs=epochs),
         Parameter("precision", "the features' type", Choice(("float32", "float64")), "float32"),
     )
 
 
-def trial_settings(
-    settings: Mapping[str, Any], variants: Sequence[Mapping[str, Any]] = ({},)
-) -> dict[str, Any]:
-    """An experiment's settings as a trial takes them: no ``runs``, and a list of ``learners``.
-
-    Each of ``variants`` overrides some of the learner's keys. All train on the same data.
-    """
-    learners = [asdict(Learner.from_settings({**settings, **variant})) for variant in variants]
-    dropped = {"runs", *learners[0]}
-    return {key: settings[key] for key in settings if key not in dropped} | {"learners": learners}
+def trial_settings(settings: Mapping[str, Any], variants: Variants = ({},)) -> dict[str, Any]:
+    """An experiment's settings as a trial takes them: no ``runs``, and a list of ``variants``."""
+    complete = [
+        asdict(Learner.from_settings(merged)) | {"theta": THETA.read(merged["theta"])}
+        for merged in ({**settings, **variant} for variant in variants)
+    ]
+    dropped = {"runs", *complete[0]}
+    return {key: settings[key] for key in settings if key not in dropped} | {"variants": complete}
 
 
 def train_clients(
     clients: Sequence[ClientData], settings: Settings, run: int
-) -> list[tuple[LinearModel, ...]]:
-    """The local models for each learner and, within it, each n.
+) -> list[list[tuple[LinearModel, ...]]]:
+    """The local models. Axes: the variant, n, the client.
 
     A client visits its points in the same order in every arm, which tightens the pairing.
     """
-    plans = [(Learner(**learner), n) for learner in settings["learners"] for n in settings["n"]]
+    learners = [Learner.from_settings(variant) for variant in settings["variants"]]
+    plans = list(dict.fromkeys(itertools.product(learners, settings["n"])))
     seeds = trial_rng(settings["seed"], "visiting order", run).integers(2**63, size=len(clients))
-    trained = [
+    by_client = [
         train_prefixes(client, plans, seed=int(seed))
         for client, seed in zip(clients, seeds, strict=True)
     ]
-    return list(zip(*trained, strict=True))
+    trained = dict(zip(plans, zip(*by_client, strict=True), strict=True))
+    return [[trained[learner, n] for n in settings["n"]] for learner in learners]
 
 
 def measure_arm(
     clients: Sequence[ClientData], population: Population, settings: Settings, run: int
 ) -> NDArray[np.float64]:
-    """Train and measure one federation. Axes: the learner, n, the measure."""
-    sizes = list(settings["n"]) * len(settings["learners"])
-    values = [
-        measure_round(clients, local_models, population, n=n, theta=settings["theta"])
-        for n, local_models in zip(sizes, train_clients(clients, settings, run), strict=True)
-    ]
-    return np.reshape(values, (len(settings["learners"]), len(settings["n"]), len(MEASURES)))
+    """Train and measure one federation. Axes: the variant, n, the measure."""
+    trained = train_clients(clients, settings, run)
+    return np.array(
+        [
+            [
+                measure_round(clients, local_models, population, n=n, theta=variant["theta"])
+                for n, local_models in zip(settings["n"], by_size, strict=True)
+            ]
+            for variant, by_size in zip(settings["variants"], trained, strict=True)
+        ]
+    )
 
 
 def by_name(values: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
@@ -84,7 +93,7 @@ def by_name(values: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
 def run_pairs(
     trial: TrialFunction,
     settings: Mapping[str, Any],
-    variants: Sequence[Mapping[str, Any]],
+    variants: Variants,
     *,
     execution: Execution,
     label: str,
