@@ -82,9 +82,9 @@ class Cell:
         }
 
     def contains(self, point: Point) -> bool:
-        return all(form.exactly_at(point) == point[n] for n, form in self.coordinates.items()) and all(
-            bound.exactly_at(point) > 0 for bound in self._bounds
-        )
+        return all(
+            form.exactly_at(point) == point[n] for n, form in self.coordinates.items()
+        ) and all(bound.exactly_at(point) > 0 for bound in self._bounds)
 
     def signs(self, linear: Form) -> set[int]:
         """The signs other than 0 that a linear form takes here."""
@@ -121,7 +121,9 @@ class Cell:
                 vertices = [self._vertices[j] for j in sorted(face)]
                 # Bounds that vanish on the facet no longer bound it.
                 shared = frozenset.intersection(*(v.touches for v in vertices))
-                bounds = [Form.constant(1) if i in shared else b for i, b in enumerate(self._bounds)]
+                bounds = [
+                    Form.constant(1) if i in shared else b for i, b in enumerate(self._bounds)
+                ]
                 vertices = [replace(v, touches=v.touches - shared) for v in vertices]
                 wall = primitive(_substitute(bound, self.coordinates))
                 facets.append((wall, self._flatten(bound, bounds, vertices)))
@@ -136,7 +138,9 @@ class Cell:
                 watch_clock()
                 shared = a.touches & b.touches
                 if sum(shared <= v.touches for v in self._vertices) == 2:  # an edge joins them
-                    point = {n: (high * b.point[n] - low * x) / (high - low) for n, x in a.point.items()}
+                    point = {
+                        n: (high * b.point[n] - low * x) / (high - low) for n, x in a.point.items()
+                    }
                     found.append(_Vertex(point, shared))
         return found
 

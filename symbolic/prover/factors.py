@@ -59,7 +59,9 @@ def _irreducibles(form: Form) -> list[tuple[Form, int, fmpq]]:
     """Each factor with its multiplicity and its leading coefficient."""
     atoms = form.atoms
     rows = [[dict(monomial).get(atom, 0) for atom in atoms] for monomial in form.terms]
-    roots = [math.lcm(*(power.denominator for power in column)) for column in zip(*rows, strict=True)]
+    roots = [
+        math.lcm(*(power.denominator for power in column)) for column in zip(*rows, strict=True)
+    ]
     exponents = [tuple(int(n * root) for n, root in zip(row, roots, strict=True)) for row in rows]
     if (
         len(rows) > MOST_TERMS

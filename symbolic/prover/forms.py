@@ -65,7 +65,9 @@ class Form:
     def text(self) -> str:
         def show(monomial: Monomial, size: fmpq) -> str:
             powers = [
-                atom if power == 1 else f"{atom}^{power if power == abs(int(power)) else f'({power})'}"
+                atom
+                if power == 1
+                else f"{atom}^{power if power == abs(int(power)) else f'({power})'}"
                 for atom, power in monomial
             ]
             return "*".join(powers if size == 1 and powers else [str(size), *powers])

@@ -116,7 +116,9 @@ def has_positive_coefficients(polynomial: Form, cell: Cell, *, over_box: bool) -
     for group, points, degree in zip(groups, corners, degrees, strict=True):
         weights = {point: next(unused) for point in points}
         whole = sum(weights.values(), zero)
-        axes = [sum((w * point[i] for point, w in weights.items()), zero) for i in range(len(group))]
+        axes = [
+            sum((w * point[i] for point, w in weights.items()), zero) for i in range(len(group))
+        ]
         for index, row in enumerate(powers):
             watch_clock()
             terms[index] *= whole ** (degree - sum(row.get(name, 0) for name in group))

@@ -33,7 +33,9 @@ def describe_cell(cell: Cell) -> list[str]:
 def _describe_move(move: Mapping[str, Any], wall: str) -> str:
     if "direction" in move:
         direction = move["direction"]
-        along = " and ".join(f"{name} {'rises' if n > 0 else 'falls'}" for name, n in direction.items())
+        along = " and ".join(
+            f"{name} {'rises' if n > 0 else 'falls'}" for name, n in direction.items()
+        )
         if move["rule"] == "concave":
             return f"it is concave in {', '.join(direction)}, so it is least at an end"
         return f"it grows as {along}, so check that slope and the limit where such lines start"
@@ -49,6 +51,7 @@ def _describe_move(move: Mapping[str, Any], wall: str) -> str:
         "sum": "take it as a sum of two non-negative parts",
         "power": f"move terms across and raise both sides to the power {move.get('exponent')}",
         "logarithm": "move terms across and take logarithms",
+        "exclude": "an assumption fails throughout, so there is nothing to show",
         "assume": f"subtract {move.get('times')} times a quantity assumed non-negative",
     }[move["rule"]]
 
@@ -76,7 +79,9 @@ def _as_latex(goal: Positivity) -> str:
     import sympy
 
     long = len(goal.form.terms) > MOST_TERMS_SHOWN
-    shown = Form(dict(list(goal.form.terms.items())[: MOST_TERMS_SHOWN // 2])) if long else goal.form
+    shown = (
+        Form(dict(list(goal.form.terms.items())[: MOST_TERMS_SHOWN // 2])) if long else goal.form
+    )
     formula = sympy.latex(_as_sympy(shown), ln_notation=True) + (r" + \cdots" if long else "")
     return str(formula + (" > 0" if goal.strict else r" \geq 0"))
 
@@ -98,5 +103,7 @@ def narrate(trail: Sequence[CheckedStep]) -> list[Step]:
         steps.append(Step(reason, _as_latex(goal) if isinstance(goal, Positivity) else "", True))
     if len(trail) > len(steps):
         rest = len(trail) - len(steps)
-        steps.append(Step(f"The edges, the corners and what else is left: {rest} more steps.", "", True))
+        steps.append(
+            Step(f"The edges, the corners and what else is left: {rest} more steps.", "", True)
+        )
     return steps

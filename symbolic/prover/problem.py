@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flint import ctx, fmpq
 
 from symbolic.errors import InputError
-from symbolic.prover.cells import Box, Cell
+from symbolic.prover.cells import Cell
 from symbolic.prover.effort import Stuck
 from symbolic.prover.forms import Form
 from symbolic.prover.intervals import enclose_expression
@@ -92,19 +92,35 @@ def _cut(cells: list[Cell], linear: Form, strict: bool) -> list[Cell]:
     if not strict:
         parts += [cell.where_zero(linear) for cell in cells]
     if not any(parts):
-        raise InputError("the domain is empty: no point meets all the conditions")
+        far = abs(linear.terms.get((), 0)) >= LARGEST_COORDINATE
+        size = " below 1e50 in size" if far else ""
+        raise InputError(f"the domain is empty: no point{size} meets all the conditions")
     return sorted((part for part in parts if part), key=lambda cell: -len(cell.free))
 
 
-def _implied_bound(condition: Comparison, box: Box) -> Form | None:
+def _is_bounded(cell: Cell, name: str) -> bool:
+    """Whether the variable's range owes nothing to the cube that the cell was cut from.
+
+    That is so if each end is reached inside the cube, since a local extreme is then a global one.
+    """
+    for end in cell.box[name]:
+        face = [vertex for vertex in cell.vertices if vertex[name] == end]
+        for axis in cell.coordinates:
+            if abs(sum(vertex[axis] for vertex in face)) == len(face) * LARGEST_COORDINATE:
+                return False
+    return True
+
+
+def _implied_bound(condition: Comparison, cell: Cell) -> Form | None:
     """A linear consequence of a condition such as ``y <= sqrt(x)``."""
     sides = ((condition.smaller, condition.larger, 1), (condition.larger, condition.smaller, -1))
     for side, other, sign in sides:
-        if (linear := as_linear(side)) is None:
+        linear = as_linear(side)
+        if linear is None or not all(_is_bounded(cell, n.name) for n in other.order if n.name):
             continue
         try:
             with ctx.workprec(32):
-                enclosure = enclose_expression(other, box)
+                enclosure = enclose_expression(other, cell.box)
         except Stuck:
             continue
         end = enclosure.high if sign > 0 else enclosure.low
@@ -138,7 +154,7 @@ def read_problem(inequality: str, where: Sequence[str]) -> Problem:
         for linear, strict in parts or []:
             cells = _cut(cells, linear, strict)
     for condition in others * len(names):
-        bound = _implied_bound(condition, cells[0].box) if _unbounded(cells[0]) else None
+        bound = _implied_bound(condition, cells[0]) if _unbounded(cells[0]) else None
         if bound is not None and bound.variables & set(_unbounded(cells[0])):
             cells = _cut(cells, bound, condition.strict)
     if loose := _unbounded(cells[0]):

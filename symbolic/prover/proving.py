@@ -1,6 +1,5 @@
 """Decide an inequality: look for a witness, search for a proof, and have the checker replay it."""
 
-import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from symbolic.derivation import Step
 from symbolic.errors import InputError
 from symbolic.prover.cells import Box
 from symbolic.prover.checker import FORMAT_VERSION, CheckedStep, check_certificate
-from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, time_limit
+from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, now, time_limit
 from symbolic.prover.goals import halves, holds_on_box
 from symbolic.prover.narration import describe_cell, narrate
 from symbolic.prover.problem import Problem, Statement, read_problem
@@ -59,7 +58,7 @@ def prove(
     """
     check_budget(budget)
     conditions = [where] if isinstance(where, str) else list(where)
-    end = time.monotonic() + budget
+    end = now() + budget
     statements: list[Statement] = []
     proofs: dict[Statement, Move] = {}
     try:
@@ -80,7 +79,7 @@ def prove(
             "where": conditions,
             "proof": [proofs[statement] for statement in statements],
         }
-        replay = check_certificate(certificate, budget=max(1e-9, end - time.monotonic()))
+        replay = check_certificate(certificate, budget=max(1e-9, end - now()))
         if replay:
             summary = f"The checker replayed the certificate: {replay.reason}. {note}".strip()
             return Outcome(
@@ -89,7 +88,7 @@ def prove(
         note = f"A proof was found but not confirmed: {replay.reason}."
         proofs.clear()
     regions = [conditions]
-    with suppress(OutOfTime), time_limit(end - time.monotonic()):
+    with suppress(OutOfTime), time_limit(end - now()):
         left = [statement for statement in statements if statement not in proofs]
         described = [describe_cell(statement.cell) for statement in left]
         regions = described or regions
@@ -101,7 +100,9 @@ def prove(
 def _decide(problem: Problem, proofs: dict[Statement, Move], budget: float) -> str:
     """Fill in ``proofs``, and return what the summary should add."""
     nodes = [node for each in problem.comparisons for node in each.nodes]
-    numbers = [node.value * sign for node in nodes if node.operation == "number" for sign in (1, -1)]
+    numbers = [
+        node.value * sign for node in nodes if node.operation == "number" for sign in (1, -1)
+    ]
     tactics, examiner = Tactics(tuple(dict.fromkeys(numbers))), Examiner(problem)
     hunt(examiner, [tactics.samples(cell) for cell in problem.cells])
     if problem.conditions and not examiner.inhabited:

@@ -54,6 +54,9 @@ def apply_rule(goal: Goal, move: Mapping[str, Any]) -> Sequence[Goal]:
             return _logarithm(goal, _part(goal, terms))
         case Positivity(), {"rule": "assume", "given": int(index), "times": str(multiplier)}:
             return _assume(goal, index, multiplier)
+        case Positivity(), {"rule": "exclude", "given": int(index)}:
+            (form, strict), others = _take_given(goal, index)
+            return [Positivity(-form, not strict, goal.cell, others)]
     raise Stuck("the step is not a rule for this kind of goal")
 
 
@@ -131,7 +134,9 @@ def _expand(goal: Statement, cases: list[Node], with_conditions: bool) -> list[G
         choices = dict(zip(cases, sides, strict=True))
         translator = Translator(goal.cell, edge=goal.edge, choices=choices)
         given = [as_inequality(translator, c) for c in goal.conditions if with_conditions]
-        if any(f.rational is not None and (f.rational <= 0 if s else f.rational < 0) for f, s in given):
+        if any(
+            f.rational is not None and (f.rational <= 0 if s else f.rational < 0) for f, s in given
+        ):
             goals += _needs(translator)  # a condition fails on the whole cell
             continue
         form, strict = as_inequality(translator, goal.comparison)
@@ -194,11 +199,14 @@ def _logarithm(goal: Positivity, larger: Form) -> list[Goal]:
     return [*_needs(translator), replace(goal, form=logs)]
 
 
+def _take_given(goal: Positivity, index: int) -> tuple[Inequality, tuple[Inequality, ...]]:
+    return _pick(goal.given, [index])[0], goal.given[:index] + goal.given[index + 1 :]
+
+
 def _assume(goal: Positivity, index: int, multiplier: str) -> list[Goal]:
     """Subtract a positive multiple of something given."""
-    [(form, strict)] = _pick(goal.given, [index])
+    (form, strict), others = _take_given(goal, index)
     times = _read_linear(multiplier, goal.cell).rational
     if times is None or times <= 0:
         raise Stuck("the multiplier is not a positive number")
-    others = goal.given[:index] + goal.given[index + 1 :]
     return [Positivity(goal.form - form * times, goal.strict and not strict, goal.cell, others)]

@@ -113,7 +113,9 @@ class Samples:
         return self.exact(self.rows[index])
 
     def exact(self, row: Floats) -> Point:
-        return complete(self.cell, {n: as_exact(x) for n, x in zip(self.cell.free, row, strict=True)})
+        return complete(
+            self.cell, {n: as_exact(x) for n, x in zip(self.cell.free, row, strict=True)}
+        )
 
     def estimate(self, form: Form) -> tuple[Floats, Floats]:
         """The form's values, and a rough bound on their errors."""

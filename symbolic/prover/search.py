@@ -101,7 +101,9 @@ class Search:
                 return option.move | {"then": proofs} if proofs else option.move
         if isinstance(goal, Positivity) and not self._tactics.has_room(goal):
             return self._subdivide(goal, record, 1)
-        return self._subdivide(goal, record, min(MOST_BOXES, 8 * 3**allowance))
+        # Samples seldom show whether a goal is tight where a condition is, so those get less.
+        doubtful = goal.conditions if isinstance(goal, Statement) else goal.given
+        return self._subdivide(goal, record, (2 if doubtful else 8) * 3**allowance)
 
     def _apply(self, goal: Goal, move: Move) -> Sequence[Goal] | None:
         """The goals that the move leaves, unless it fails or one of them looks false."""
@@ -128,8 +130,10 @@ class Search:
 
     def _subdivide(self, goal: Goal, record: _Record, most_boxes: int) -> Move | None:
         state, free = record.subdivision, goal.cell.free
-        axes = [n for n in free if isinstance(goal, Statement) or n in goal.form.variables or goal.given]
-        while state.boxes and len(state.cuts) < most_boxes and not state.abandoned:
+        axes = [
+            n for n in free if isinstance(goal, Statement) or n in goal.form.variables or goal.given
+        ]
+        while state.boxes and len(state.cuts) < min(most_boxes, MOST_BOXES) and not state.abandoned:
             box, depth = state.boxes[-1]
             if holds_on_box(goal, box):
                 state.boxes.pop()

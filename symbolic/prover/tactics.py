@@ -125,6 +125,8 @@ class Tactics:
         value, error = self._estimate(goal.form, goal.cell)
         for index, (given, _) in enumerate(goal.given):
             size, doubt = self._estimate(given, goal.cell)
+            if not np.any(size > doubt):
+                yield 0, {"rule": "exclude", "given": index}
             with np.errstate(all="ignore"):
                 ratios = np.nan_to_num((value + error) / size, posinf=1e300, neginf=-1e300)
             clear = (np.abs(size) > 1e7 * doubt) & np.isfinite(value + error)

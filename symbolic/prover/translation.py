@@ -82,7 +82,11 @@ class Translator:
         factors = factorise(form)
         total = _log_of_integer(abs(factors.scale.p)) - _log_of_integer(factors.scale.q)
         for atom, power in factors.positive:
-            log = atom.argument if atom.kind == "exp" else Form.power_of(Atom.of("log", atom.argument))
+            log = (
+                atom.argument
+                if atom.kind == "exp"
+                else Form.power_of(Atom.of("log", atom.argument))
+            )
             total += log * as_fmpq(power)
         for factor, count in factors.powers:
             positive = factor * factor.sign_at(self.cell.sample)

@@ -87,7 +87,11 @@ class Examiner:
             self.inhabited, subject = True, "the inequality"
             for broken in [each for each in self.problem.comparisons if not holds(each)]:
                 larger, smaller = exact.translate(broken.larger), exact.translate(broken.smaller)
-                gap = larger - smaller if isinstance(larger, Form) and isinstance(smaller, Form) else None
+                gap = (
+                    larger - smaller
+                    if isinstance(larger, Form) and isinstance(smaller, Form)
+                    else None
+                )
                 shown = "" if gap is None else _show(gap) if exact.sign(gap) else "0"
                 return Refuted(point, (_show(larger), _show(smaller), shown))
         except Undefined as cause:
@@ -103,7 +107,9 @@ def _gaps(samples: Samples, comparison: Comparison, rows: Floats) -> Floats:
     larger, smaller = (samples.values(s, rows) for s in (comparison.larger, comparison.smaller))
     share = (larger - smaller) / (np.abs(larger) + np.abs(smaller) + 1e-6)
     order = 1.0 * (larger > smaller) - (larger < smaller)
-    return np.where(np.isnan(larger) | np.isnan(smaller), np.nan, np.where(np.isnan(share), order, share))
+    return np.where(
+        np.isnan(larger) | np.isnan(smaller), np.nan, np.where(np.isnan(share), order, share)
+    )
 
 
 def _allowed(problem: Problem, samples: Samples, rows: Floats) -> Floats:
@@ -151,7 +157,10 @@ def _check_divisor(examiner: Examiner, samples: Samples, divisor: Node) -> None:
     examiner.examine(complete(samples.cell, nearby))
     try:
         ends = [Translator(Cell.single(samples.exact(row))) for row in (below, above)]
-        wide = [Translator(Cell.single(samples.exact(rows[i]))) for i in (values.argmin(), values.argmax())]
+        wide = [
+            Translator(Cell.single(samples.exact(rows[i])))
+            for i in (values.argmin(), values.argmax())
+        ]
         changes = {exact.sign(exact.translate(divisor)) for exact in ends + wide} >= {-1, 1}
     except Stuck:
         return
