@@ -23,6 +23,7 @@ ROLE_WORDS = {
     HELD_OUT: ("heldout", "holdout", "validation", "val"),
     NEW: ("new", "newclient", "unparticipating"),
 }
+MODEL_COLUMNS = ("seed", "run", "round", "epoch", "fold", "model")
 
 
 def read_losses(sheet: Sheet, name: str, max_loss: float | None) -> Floats:
@@ -35,12 +36,23 @@ def read_losses(sheet: Sheet, name: str, max_loss: float | None) -> Floats:
     return losses
 
 
+def warn_of_several_models(sheet: Sheet, groups: tuple[str, ...]) -> None:
+    for column in sheet.find_any(MODEL_COLUMNS):
+        count = sheet.text(column).nunique()
+        if count > 1 and column not in map(sheet.find, groups):
+            sheet.warnings.append(
+                f"{column} has {count:,} values, but all rows are read as the losses of one model. "
+                "If they are of several, keep those of one."
+            )
+
+
 def read_training_rows(sheet: Sheet, name: str, tree: Hierarchy) -> Mask:
     """Which rows trained. The other roles must agree with which clients did."""
     column = sheet.find(name)
     codes, words = sheet.text(column).factorize()
     known = {word: role for role, spellings in ROLE_WORDS.items() for word in spellings}
-    known |= {plain_name(new): NEW for new in tree.role_names[: tree.depth]}
+    new_levels = {plain_name(new): at for at, new in enumerate(tree.role_names[: tree.depth])}
+    known |= dict.fromkeys(new_levels, NEW)
     roles = np.array([known.get(plain_name(word), -1) for word in words])[codes]
     sheet.refuse(roles < 0, column, "a role is train, held-out (of a client that trained) or new")
     client_trained = (np.bincount(tree.clients, roles == TRAIN) > 0)[tree.clients]
@@ -55,7 +67,12 @@ def read_training_rows(sheet: Sheet, name: str, tree: Hierarchy) -> Mask:
         column,
         "its client has no train rows. Add them, or call its rows new if it did not train",
     )
-    if len(set(roles == TRAIN)) < 2:
+    levels = np.array([new_levels.get(plain_name(word), -1) for word in words])[codes]
+    for level, group in enumerate(tree.columns[:-1]):
+        nodes = tree.nodes[level]
+        group_trained = (np.bincount(nodes, roles == TRAIN) > 0)[nodes]
+        sheet.refuse((levels == level) & group_trained, column, f"its {group} has train rows")
+    if (roles == TRAIN).all() or not (roles == TRAIN).any():
         raise InputError(f"{sheet.source} needs both train rows and held-out or new rows")
     return np.asarray(roles == TRAIN)
 
@@ -80,7 +97,12 @@ def measure_planned_runs(
 ) -> Measurement:
     """``sheet`` says which run and row each of the ``losses`` belongs to."""
     tree, runs = plan.tree, len(plan.runs)
-    cells = _read_index(sheet, "run", runs) * tree.rows + _read_index(sheet, "row", tree.rows)
+    run_of = _read_index(sheet, "run", runs)
+    for column in sheet.find_any(["seed"]):
+        planned = np.array([run.seed for run in plan.runs])[run_of]
+        problem = "the plan gives that run another seed, so these losses are of another plan"
+        sheet.refuse(read_numbers(sheet, column) != planned, column, problem)
+    cells = run_of * tree.rows + _read_index(sheet, "row", tree.rows)
     counts = np.bincount(cells, minlength=runs * tree.rows)
     sheet.refuse(counts[cells] > 1, sheet.find("row"), "that row appears twice in its run")
     if not counts.all():

@@ -18,21 +18,27 @@ from empirical.statistics import Estimate
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring:
-    """How losses are averaged. ``max_loss`` is B where the losses are known to lie in [0, B]."""
+    """How losses are averaged, and what is known of them.
+
+    ``max_loss`` is B where they lie in [0, B]. They are ``signed`` if any is negative.
+    """
 
     weighting: str
     error_level: float
     max_loss: float | None
     zero_one: bool
+    signed: bool = False
 
     def gap_interval(self, gap: GroupMean, extra_variance: float) -> Estimate | None:
         reach = self.max_loss or math.inf
         return clipped(gap.interval(self.error_level, extra_variance=extra_variance), -reach, reach)
 
     def risk(self, role: str, mean: GroupMean, extra_variance: float) -> Risk:
-        estimate = mean.interval(self.error_level, extra_variance=extra_variance)
-        if self.max_loss:
-            estimate = clipped(estimate, 0, self.max_loss)
+        estimate = clipped(
+            mean.interval(self.error_level, extra_variance=extra_variance),
+            -math.inf if self.signed else 0.0,
+            self.max_loss or math.inf,
+        )
         low, high = (estimate.low, estimate.high) if estimate else (None, None)
         return Risk(role=role, risk=mean.mean, low=low, high=high)
 
@@ -79,12 +85,24 @@ class RunLosses:
         shared = shared_variance(np.concatenate(errors), runs, groups)
         return shared + self.scoring.least_variance(weights)
 
+    def crossed_variance(self, better: int) -> float:
+        """What the spread between groups misses because each also trains the others' models.
+
+        The effect of group g on the loss of group h comes back as that of h on g, so the spread can
+        show as little as half of its variance. That of the gap from new rows is counted again.
+        """
+        if not self.having(0, better).any():
+            return 0.0
+        errors = self.mean_of(self.means[0] - self.means[better], self.weights(0, better)).errors
+        return float(errors @ errors)
+
     def gap(self, worse: int, better: int) -> Estimate | None:
         if not self.having(worse, better).any():
             return None
         weights = self.weights(worse, better)
         gap = self.mean_of(self.means[worse] - self.means[better], weights)
-        return self.scoring.gap_interval(gap, self.extra_variance(weights, worse, better))
+        crossed = self.crossed_variance(better) if worse == 0 else 0.0
+        return self.scoring.gap_interval(gap, self.extra_variance(weights, worse, better) + crossed)
 
     def layer(self, level: int | None) -> Layer:
         """The layer at ``level``, or the total for None."""
@@ -107,18 +125,22 @@ class RunLosses:
             reasons.append("some rows never took both roles in these runs")
         return "; ".join(reasons)
 
+    def risk(self, role: int) -> Risk:
+        weights = self.weights(role)
+        mean = self.mean_of(self.means[role], weights)
+        extra = self.extra_variance(weights, role) + self.crossed_variance(self.tree.depth + 1)
+        return self.scoring.risk(self.tree.role_names[role], mean, extra)
+
     def measure(self) -> Measurement:
         """The layers, the total and the risks."""
         tree, risks, client_risks = self.tree, [], []
-        for role, name in enumerate(tree.role_names):
+        for role in range(tree.depth + 2):
             used = self.having(role)
             sizes = np.bincount(tree.clients, used)
             sums = np.bincount(tree.clients, np.nan_to_num(self.means[role]))
             client_risks.append(sums / np.where(sizes > 0, sizes, np.nan))
             if used.any():
-                weights = self.weights(role)
-                mean = self.mean_of(self.means[role], weights)
-                risks.append(self.scoring.risk(name, mean, self.extra_variance(weights, role)))
+                risks.append(self.risk(role))
         return Measurement(
             setup={},
             layers=[self.layer(level) for level in range(tree.depth + 1)],

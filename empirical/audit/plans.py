@@ -1,6 +1,7 @@
 """Plans: twin pools, masks and seeds for another framework to train, stored as JSON."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +14,11 @@ from empirical.audit.dataset import as_names, is_leaf_source
 from empirical.audit.groups import Hierarchy, Mask
 from empirical.audit.reading import leaf
 from empirical.audit.reading.cells import read_hierarchy
+from empirical.audit.reading.sheet import MOST_ROWS
 from empirical.audit.reading.sources import open_sheet
 from empirical.audit.twin_pools import (
     MOST_POOLS,
     TwinPool,
-    check_table_size,
     draw_pools,
     read_mask_count,
 )
@@ -87,6 +88,11 @@ class Plan:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         except ValidationError as error:
             first = error.errors()[0]
+            if first["loc"] == ("format_version",) and isinstance(first["input"], int):
+                raise InputError(
+                    f"{path} has format_version {first['input']}, and this fedgap reads 1; "
+                    "upgrade fedgap"
+                ) from None
             cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
             raise InputError(f"{path} is not a plan from `fedgap plan` ({cause})") from None
         except (ValueError, IndexError, OverflowError) as error:
@@ -134,11 +140,17 @@ def make_plan(
     """
     pools, seed = require("pools", pools, Integers(1, MOST_POOLS)), require("seed", seed, SEEDS)
     groups = as_names(group or (leaf.CLIENT if is_leaf_source(data) else "client"))
-    tree = read_hierarchy(open_sheet(data, groups, only_required=True, encoding=encoding), groups)
+    tree = read_hierarchy(open_sheet(data, groups, optional=(), encoding=encoding), groups)
     masks = read_mask_count(masks, tree)
-    check_table_size(tree, pools * masks)
+    if tree.rows * pools * masks > MOST_ROWS:
+        raise InputError(
+            f"{pools * masks:,} runs of {tree.rows:,} rows would give a table of losses past the "
+            f"limit of {MOST_ROWS:,} rows; use fewer pools, masks or rows"
+        )
     drawn = list(draw_pools(tree, pools, masks, seed))
-    seeds = trial_rng(seed, "plan").choice(2**31, pools * masks, replace=False)
+    # Another table gets other seeds, so that a recorded seed tells which plan it came from.
+    table = zlib.crc32(np.concatenate(tree.parents).astype("<i8").tobytes())
+    seeds = trial_rng(seed, "plan", table, masks).choice(2**31, pools * masks, replace=False)
     runs = [
         PlannedRun(run=run, seed=int(seeds[run]), train=rows)
         for run, rows in enumerate(_training_rows(tree, drawn))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,12 @@ import numpy as np
 from empirical.audit.dataset import as_names, load_dataset
 from empirical.audit.groups import WEIGHTINGS, Hierarchy
 from empirical.audit.loss_tables import (
+    MODEL_COLUMNS,
     measure_one_model,
     measure_planned_runs,
     read_losses,
     read_training_rows,
+    warn_of_several_models,
 )
 from empirical.audit.models.choice import METRICS, choose_model
 from empirical.audit.paired import Scoring
@@ -136,16 +139,18 @@ def audit_losses(
     planned = plan if plan is None or isinstance(plan, Plan) else Plan.read(plan)
     groups = as_names(group or "client")
     required = ("run", "row", loss) if planned else (*groups, role, loss)
-    sheet = open_sheet(table, required, only_required=True, encoding=encoding, decimal=decimal)
+    sheet = open_sheet(table, required, optional=MODEL_COLUMNS, encoding=encoding, decimal=decimal)
     losses = read_losses(sheet, loss, max_loss)
     zero_one = bool(np.isin(losses, (0, 1)).all())
     max_loss = max_loss or (1.0 if zero_one else None)
     scoring = _scoring(weights, confidence, max_loss=max_loss, zero_one=zero_one)
+    scoring = replace(scoring, signed=bool(losses.min() < 0))
     if planned:
         tree = planned.tree
         measured = measure_planned_runs(sheet, planned, losses, scoring, seed)
     else:
         tree = read_hierarchy(sheet, groups)
+        warn_of_several_models(sheet, groups)
         trained = read_training_rows(sheet, role, tree)
         measured = measure_one_model(tree, trained, losses, scoring, seed)
     setup = {"source": sheet.source, "loss": "zero-one" if zero_one else "as given"}

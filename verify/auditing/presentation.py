@@ -45,7 +45,7 @@ def setup_lines(audit: Measurement) -> list[str]:
     if "runs" in setup:
         lines.append(
             f"{setup['runs']} runs, each trained on about {setup['training_share']:.0%} of the "
-            "rows; the gaps are those of a model of that size."
+            "rows; the gaps are those to expect, over federations like this one, at that size."
         )
     return lines
 

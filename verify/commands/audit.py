@@ -89,6 +89,7 @@ def command(
     from empirical.audit.dataset import is_leaf_source
     from empirical.audit.groups import POINTS, TOTAL
     from empirical.audit.reading.sheet import MissingColumnError
+    from empirical.files import require_writable_folder
     from symbolic.parameters import require
     from verify.auditing.audits import audit, audit_losses
     from verify.auditing.gate import LIMITS, check_gap
@@ -100,6 +101,8 @@ def command(
         raise InputError("--layer says which gap --max-gap tests; give --max-gap too")
     if layer and group:
         find_layer(layer, [*group, POINTS, TOTAL])
+    if out:
+        require_writable_folder(out)
     for_data = _given(
         model=model,
         set=settings,

@@ -33,6 +33,6 @@ def command(
     plan.write(out)
     print(
         f"Wrote {out}: {len(plan.runs)} runs of {plan.tree.rows:,} rows, numbered from 0.\n"
-        "For each of its runs, train with its seed on its train rows, and record run, row and loss "
-        "for every row.\nThen give that table to `fedgap audit`, with this file as --plan."
+        "For each of its runs, train with its seed on its train rows, and record run, seed, row "
+        "and loss for every row.\nThen give that table to `fedgap audit`, with this file as --plan."
     )

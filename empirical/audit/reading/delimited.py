@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from empirical.audit.reading.sheet import TEXT, Sheet, check_size, find_column, plain_name
+from empirical.audit.reading.sheet import TEXT, Sheet, check_size, columns_to_read, plain_name
 from symbolic.errors import InputError
 
 DELIMITERS = ",;\t|"
@@ -19,19 +19,15 @@ SUMMARY_WORDS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 
 def read_delimited(
-    path: Path, required: Sequence[str], *, only_required: bool, encoding: str
+    path: Path, required: Sequence[str], *, optional: Sequence[str] | None, encoding: str
 ) -> Sheet:
     """Read every cell as text. The header is the first line that names the required columns."""
     try:
         with path.open(encoding=encoding, newline="") as file:
             head = list(itertools.islice(file, MOST_LINES_ABOVE_HEADER + 1))
             above, delimiter, header = _find_header(head, required, str(path))
-            names = [find_column(name, header, str(path)) for name in required]
-            kept = [
-                position
-                for position, name in enumerate(header)
-                if name and (name in names or not only_required)
-            ]
+            names = set(columns_to_read(header, required, optional, str(path)))
+            kept = [position for position, name in enumerate(header) if name and name in names]
             lines = itertools.chain(head[above:], file)
             rows = _data_rows(lines, delimiter, header, above, str(path))
             frame = _to_frame(rows, header, kept, str(path))
@@ -43,7 +39,7 @@ def read_delimited(
     except LookupError:
         raise InputError(f"unknown text encoding {encoding!r}") from None
     sheet = Sheet(frame=frame, source=str(path), unit="line", delimiter=delimiter)
-    if "" in header[:-1] and not only_required:
+    if "" in header[:-1] and optional is None:
         sheet.warnings.append(f"Columns of {path} that have no name are left out.")
     _refuse_summary_row(sheet)
     return sheet

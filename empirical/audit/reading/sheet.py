@@ -46,6 +46,18 @@ def find_column(wanted: str, present: Sequence[str], source: str) -> str:
     return matches[0]
 
 
+def columns_to_read(
+    present: Sequence[str], required: Sequence[str], optional: Sequence[str] | None, source: str
+) -> list[str]:
+    """The required and optional columns, or all of them if ``optional`` is None."""
+    found = {find_column(name, present, source) for name in required}
+    return [
+        name
+        for name in present
+        if optional is None or name in found or plain_name(name) in optional
+    ]
+
+
 def check_size(source: str, rows: int, columns: int) -> None:
     if rows > MOST_ROWS or rows * columns > MOST_CELLS:
         raise InputError(
@@ -81,6 +93,9 @@ class Sheet:
 
     def find(self, wanted: str) -> str:
         return find_column(wanted, list(self.frame.columns), self.source)
+
+    def find_any(self, plain_names: Sequence[str]) -> list[str]:
+        return [column for column in self.frame.columns if plain_name(column) in plain_names]
 
     def text(self, column: str) -> Any:
         """A column as text without surrounding spaces. A cell without a value is empty."""

@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 from empirical.audit.reading.delimited import read_delimited
 from empirical.audit.reading.leaf import is_leaf, read_leaf
-from empirical.audit.reading.sheet import Sheet, check_size, find_column
+from empirical.audit.reading.sheet import Sheet, check_size, columns_to_read
 from symbolic.errors import InputError
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
@@ -33,17 +33,20 @@ def open_sheet(
     source: Any,
     required: Sequence[str],
     *,
-    only_required: bool = False,
+    optional: Sequence[str] | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
 ) -> Sheet:
-    """Read a path, a DataFrame or a dict of columns that has the ``required`` columns."""
+    """Read a path, a DataFrame or a dict of columns that has the ``required`` columns.
+
+    Given ``optional``, a file's other columns are skipped, except for any of those.
+    """
     if decimal is not None and decimal not in (".", ","):
         raise InputError(f"decimal must be '.' or ','; got {decimal!r}")
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         try:
-            sheet = _read_file(path, required, only_required, encoding or "utf-8-sig")
+            sheet = _read_file(path, required, optional, encoding or "utf-8-sig")
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     else:
@@ -60,23 +63,23 @@ def open_sheet(
     return sheet
 
 
-def _read_file(path: Path, required: Sequence[str], only_required: bool, encoding: str) -> Sheet:
+def _read_file(
+    path: Path, required: Sequence[str], optional: Sequence[str] | None, encoding: str
+) -> Sheet:
     suffix = path.suffix.lower()
     if suffix in PARQUET_SUFFIXES:
-        return _read_parquet(path, required, only_required)
+        return _read_parquet(path, required, optional)
     if is_leaf(path):
         return read_leaf(path, encoding=encoding)
     if suffix in OTHER_FORMATS:
         raise InputError(f"cannot read {suffix} files; save {path} as CSV, TSV or Parquet")
-    return read_delimited(path, required, only_required=only_required, encoding=encoding)
+    return read_delimited(path, required, optional=optional, encoding=encoding)
 
 
-def _read_parquet(path: Path, required: Sequence[str], only_required: bool) -> Sheet:
+def _read_parquet(path: Path, required: Sequence[str], optional: Sequence[str] | None) -> Sheet:
     try:
         stored = parquet.ParquetDataset(path)
-        names = stored.schema.names
-        if only_required:
-            names = list({find_column(name, names, str(path)) for name in required})
+        names = columns_to_read(stored.schema.names, required, optional, str(path))
         check_size(str(path), sum(part.count_rows() for part in stored.fragments), len(names))
         frame = stored.read(columns=names).to_pandas()
     except FileNotFoundError:
