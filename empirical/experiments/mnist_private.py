@@ -100,7 +100,7 @@ EXPERIMENT = Experiment(
             "epsilon",
             "the privacy of each of the three steps, against replacing one child's message",
             ListOf(Reals(1e-6, 1e6)),
-            (0.5, 1, 2, 4, 8, 16),
+            (0.25, 0.5, 1, 2, 4, 8, 16),
         ),
         Parameter("n", "points a client", ListOf(Integers(1, MOST_POINTS)), 4),
         Parameter("clients", "clients a region", Integers(1, MOST_POINTS), 3),

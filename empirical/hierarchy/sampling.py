@@ -36,23 +36,26 @@ class FiniteLayer:
 
     def __init__(self, kernel: ArrayLike) -> None:
         self.kernel = read_kernel("kernel", kernel)
+        cumulative = self.kernel.cumsum(axis=-1)
+        # Dividing by the total makes it exactly 1, so that no impossible last state is drawn.
+        self._thresholds = (cumulative / cumulative[..., -1:]).ravel()
 
     def __call__(self, rng: np.random.Generator, parents: States) -> States:
-        tables, rows, _ = self.kernel.shape
+        tables, rows, count = self.kernel.shape
         if (
             parents.ndim != 2
-            or parents.dtype.kind not in "iu"
+            or parents.dtype.kind not in "biu"
             or not (0 <= parents.min() <= parents.max() < rows)
         ):
             raise InputError(f"a kernel with {rows} rows needs parent states from 0 to {rows - 1}")
         nodes = parents.shape[1]
-        row_of = np.arange(nodes) * tables // nodes * rows + parents
+        row_of = np.arange(nodes) * tables // nodes * rows + parents.astype(np.intp)
         uniforms = rng.random(parents.shape)
         states = np.zeros(parents.shape, dtype=np.intp)
-        cumulative = self.kernel.cumsum(axis=-1).reshape(tables * rows, -1)
-        # Dividing by the total makes it exactly 1, so that no impossible last state is drawn.
-        for thresholds in (cumulative / cumulative[:, -1:]).T[:-1]:
-            states += uniforms >= thresholds[row_of]
+        # A binary search in every node's row at once.
+        for power in reversed(range((count - 1).bit_length())):
+            probes = np.minimum(states + (2**power - 1), count - 1)
+            states += 2**power * (uniforms >= self._thresholds[row_of * count + probes])
         return states
 
 

@@ -1,6 +1,5 @@
 """The entries of ``fedgap bound`` for hierarchical federations."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,8 +19,9 @@ PRECISION = 128
 
 @dataclass(frozen=True)
 class _Epsilons:
-    def read(self, value: Any) -> float:
-        return math.inf if str(value).strip().lower() == "inf" else Reals(0).read(value)
+    def read(self, value: Any) -> float | str:
+        # Infinity stays a word, since the inputs are echoed in JSON.
+        return "inf" if str(value).strip().lower() == "inf" else Reals(0).read(value)
 
     def __str__(self) -> str:
         return "a number from 0 up, or inf for a step that is not private"
@@ -32,7 +32,7 @@ class _LossRanges(Reals):
         return "a finite positive number, since the bound assumes a bounded loss"
 
 
-def _one_per_layer(name: str, values: tuple[float, ...], depth: int) -> tuple[float, ...]:
+def _one_per_layer(name: str, values: tuple[Any, ...], depth: int) -> tuple[Any, ...]:
     values = values * depth if len(values) == 1 else values
     require_one_per_layer(name, values, range(depth))
     return values
@@ -40,7 +40,7 @@ def _one_per_layer(name: str, values: tuple[float, ...], depth: int) -> tuple[fl
 
 def _private_aggregation(
     *,
-    epsilon: tuple[float, ...],
+    epsilon: tuple[float | str, ...],
     delta: tuple[float, ...],
     branching: tuple[int, ...] | None,
     loss_range: float,
@@ -55,14 +55,16 @@ def _private_aggregation(
     with flint.ctx.workprec(PRECISION):
         layers = [
             {
-                "depth": index,
+                "depth": index + 1,
+                "epsilon": epsilon[index],
+                "delta": delta[index],
                 "bound": scaled(layer.best),
                 "any_delta": scaled(layer.any_delta),
                 "pure": None if layer.pure is None else scaled(layer.pure),
                 "eta": float(layer.eta),
                 "tau": float(layer.tau),
             }
-            for index, layer in enumerate(privacy.private_layers(epsilon, delta, branching), 1)
+            for index, layer in enumerate(privacy.private_layers(epsilon, delta, branching))
         ]
     top = layers[0]
     return {
@@ -93,7 +95,7 @@ def _gaussian_location(
         return {
             "value": round_up(bound),
             "gap": float(model.gap),
-            "form": gaussian.BOUND_FORM[loss],
+            "form": form or gaussian.BOUND_FORM[loss],
             "ratio": float(bound / model.gap),
             "limit_ratio": float(model.limit_ratio),
             "layers": [
@@ -107,7 +109,7 @@ BOUNDS = (
     Bound(
         name="dp",
         summary="The gap of one round of differentially private aggregation up a tree",
-        source=f"S7 and S8, {SOURCE}",
+        source=f"S7 and S8 of docs/hierarchies.md, {SOURCE}",
         guarantee=Guarantee.EXPECTATION,
         assumptions=(
             "one round, bottom up: each step sees only its children's messages and its own coins",
@@ -146,7 +148,7 @@ BOUNDS = (
     Bound(
         name="glm",
         summary="The Wasserstein bound and the true gap in the Gaussian location model",
-        source=f"S9, {SOURCE}",
+        source=f"S9 of docs/hierarchies.md, {SOURCE}",
         guarantee=Guarantee.EXPECTATION,
         assumptions=(
             "each node is its parent plus independent Gaussian noise, sigma in each coordinate",

@@ -129,8 +129,7 @@ class GaussianLocation:
             raise InputError(
                 "w1_pair assumes a Lipschitz loss, and the squared loss is not; use w1_refined"
             )
-        if form != BOUND_FORM[self.loss]:
-            raise InputError(f"{form} has no closed form for the distance loss; use w1_pair")
+        # Under the distance loss every pair has the constant 2, so w1_refined equals w1_pair.
         return sum((layer.bound for layer in self.layers), arb(0))
 
     @property

@@ -111,6 +111,8 @@ def derive_limit_ratio() -> list[Step]:
     clients, t, v, sigma, total = sympy.symbols("n_1 t v sigma m", positive=True)
     widened = RATIO.subs({T: t / clients, V: v / clients})
     limit = sympy.limit(widened, clients, sympy.oo)
+    children, top = sympy.symbols("n_2 sigma_1", positive=True)
+    below = {T: (top + t / children) / clients, V: (top**2 + v / children) / clients}
     return [
         _identity(
             "Sum the layers, with T the sum of sigma/N. The dimension cancels.",
@@ -130,5 +132,11 @@ def derive_limit_ratio() -> list[Step]:
             LIMIT_RATIO.subs({S: DEPTH * sigma**2, T: sigma * total, V: sigma**2 * total}),
             EQUAL_NOISE_LIMIT,
             shown=sympy.latex(LIMIT_RATIO),
+        ),
+        _identity(
+            "With any sigmas, if the second layer widens too, only the top terms of T and V stay.",
+            sympy.limit(LIMIT_RATIO.subs(below), children, sympy.oo),
+            sympy.sqrt(2 * S) / top,
+            shown=rf"\lim_{{n_2 \to \infty}} {sympy.latex(LIMIT_RATIO)}",
         ),
     ]

@@ -8,13 +8,13 @@ import numpy as np
 from scipy import special
 
 from symbolic.tree.inputs import Floats
-from symbolic.tree.laws import LayerLaws
+from symbolic.tree.laws import LayerLaws, excess
 
 
 def bit_information(first: Floats, second: Floats) -> Floats:
     """Mass times information about a fair bit that picks one of two measures of equal mass."""
     total = first + second
-    tilt = np.divide(first - second, total, out=np.zeros_like(total), where=total > 0)
+    tilt = np.divide(excess(first, second), total, out=np.zeros_like(total), where=total > 0)
     terms = special.xlog1py(1 + tilt, tilt) + special.xlog1py(1 - tilt, -tilt)
     return np.asarray(np.maximum((total * terms).sum(axis=-1) / 2, 0))
 

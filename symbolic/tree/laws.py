@@ -11,6 +11,14 @@ import numpy as np
 from symbolic.tree.inputs import Floats, layer_widths
 from symbolic.tree.model import FiniteTree
 
+RELATIVE_ROUNDING = 32 * np.finfo(float).eps
+
+
+def excess(first: Floats, second: Floats) -> Floats:
+    """``first - second``, and exactly 0 where the two differ only by the rounding of their sums."""
+    difference = first - second
+    return np.where(np.abs(difference) > RELATIVE_ROUNDING * np.abs(first), difference, 0.0)
+
 
 def independent(kernels: Sequence[Floats] | Floats) -> Floats:
     """The kernel ``[parent state, all children]`` of children drawn independently."""

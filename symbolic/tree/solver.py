@@ -13,7 +13,7 @@ import numpy as np
 
 from symbolic.tree.information import bit_information, group_information, layer_information
 from symbolic.tree.inputs import Floats, require_table
-from symbolic.tree.laws import LayerLaws, layer_laws, outside_laws, with_ghost
+from symbolic.tree.laws import LayerLaws, excess, layer_laws, outside_laws, with_ghost
 from symbolic.tree.model import FiniteTree, Learner, read_tree
 from symbolic.tree.transport import DiscreteMetric, Metric
 
@@ -63,7 +63,7 @@ class LayerSolution:
         """W1 between the output's laws with and without a node's state, given its parent's."""
         return self._tree.lipschitz * _mean(
             self._tree.metric.transport_cost(
-                joint - kernel[:, :, None] * joint.sum(axis=1, keepdims=True)
+                excess(joint, kernel[:, :, None] * joint.sum(axis=1, keepdims=True))
             ).sum()
             for joint, kernel in zip(self._laws.node_laws, self._laws.kernels, strict=True)
         )
@@ -76,7 +76,7 @@ class LayerSolution:
         return self._tree.lipschitz * _mean(
             2
             * self._tree.metric.transport_cost(
-                joint[:, low] * kernel[:, high, None] - joint[:, high] * kernel[:, low, None]
+                excess(joint[:, low] * kernel[:, high, None], joint[:, high] * kernel[:, low, None])
             ).sum()
             for joint, kernel in zip(self._laws.node_laws, self._laws.kernels, strict=True)
         )
@@ -95,7 +95,7 @@ class LayerSolution:
             outside_laws(tree, self.depth), self._laws.kernels, strict=True
         ):
             pair_weights = weights @ (2 * kernel[:, low] * kernel[:, high])
-            costs = tree.metric.transport_cost(outputs[:, low] - outputs[:, high])
+            costs = tree.metric.transport_cost(excess(outputs[:, low], outputs[:, high]))
             distances.append((pair_weights * costs).sum())
         return tree.lipschitz * _mean(distances)
 
@@ -162,7 +162,7 @@ class LayerSolution:
             yield joint[self._low, self._high], joint[self._high, self._low]
 
     def _differences(self) -> Iterable[Floats]:
-        return (first - second for first, second in self._both_ways())
+        return (excess(first, second) for first, second in self._both_ways())
 
     def _rises(self) -> Iterable[Floats]:
         return (risk[self._high] - risk[self._low] for risk in self._laws.risks)
@@ -214,7 +214,7 @@ class TreeSolution:
             LayerSolution(tree, layer, depth) for depth, layer in enumerate(laws, start=1)
         )
         self.risks = (population_risk, *(layer.expected_risk() for layer in laws))
-        self.gap = self.risks[0] - self.risks[-1]
+        self.gap = float(excess(np.array(self.risks[0]), np.array(self.risks[-1])))
         self.lipschitz = tree.lipschitz
         self.loss_span = tree.loss_span
 

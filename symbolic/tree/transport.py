@@ -12,6 +12,8 @@ from symbolic.tree.inputs import Floats, first_index, read_numbers, require_size
 MOST_METRIC_POINTS = 512
 MOST_TRANSPORT_PROBLEMS = 50_000
 MOST_SIMPLEX_ITERATIONS = 1_000_000
+# Rounding in a law is carried over the longest distance, and weighed against the shortest.
+MOST_DISTANCE_RATIO = 1e8
 ROUNDING = 1e-12
 DUALITY_GAP = 1e-9
 
@@ -125,6 +127,12 @@ def read_metric(table: Any, hypotheses: int) -> Metric:
     _require_metric_axioms(distances)
     if np.array_equal(distances, 1 - np.eye(hypotheses)):
         return DiscreteMetric()
+    shortest, longest = distances[distances > 0].min(), distances.max()
+    if longest / MOST_DISTANCE_RATIO > shortest:
+        raise InputError(
+            f"the metric's distances run from {shortest:g} to {longest:g}; past a ratio of "
+            f"{MOST_DISTANCE_RATIO:g}, rounding would swamp the transport costs"
+        )
     positions = distances[distances[0].argmax()]
     if np.allclose(np.abs(positions[:, None] - positions), distances, rtol=ROUNDING, atol=0):
         order = np.argsort(positions)

@@ -1,8 +1,10 @@
-"""S2 to S4: the Wasserstein, total-variation and CMI bounds, and the order they come in."""
+"""The Wasserstein, total-variation and CMI bounds, and the order they come in."""
 
 import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from flint import arb
 
 from symbolic.tree.solver import BOUNDED_LOSS_BOUNDS, WASSERSTEIN_BOUNDS
 from verify.charts import Chart, Panel, Series, Table
@@ -52,6 +54,12 @@ def _variants_in_order(values: Any) -> Pairs:
     yield from ((layer.w1_parent, 2 * layer.w1_direct) for layer in values.layers)
 
 
+def _chain(values: Any) -> Pairs:
+    yield from _in_order(*BOUNDED_LOSS_BOUNDS)(values)
+    whole_bits = values.loss_span * (2 * arb.const_log2()).sqrt()
+    yield from ((layer.cmi_layer, whole_bits) for layer in values.layers)
+
+
 def _each_bound(names: Sequence[str], table_name: str) -> Callable[[Context], Finding]:
     def check(context: Context) -> Finding:
         solutions = [tree.solution for tree in context.shared(searched_trees)]
@@ -72,7 +80,7 @@ def _each_bound(names: Sequence[str], table_name: str) -> Callable[[Context], Fi
 
 def _wasserstein(context: Context) -> Finding:
     deep = mean_learner_tree([2, 2, 2], [tenths(4), tenths(2, 7), tenths(1, 8)], 2)
-    shown = {"2 clients of 2 points": MEAN_OF_TWO_CLIENTS, "2 regions of 2 such clients": deep}
+    shown = {"2 clients of 2 points": MEAN_OF_TWO_CLIENTS, "2 regions, 4 clients, 8 points": deep}
     panels = [
         Panel(
             title=title,
@@ -151,8 +159,8 @@ BOUNDED_LOSS = derived(
 CHAIN = derived(
     "S4",
     "tree.cmi.chain",
-    "In every layer, " + r" $\leq$ ".join(BOUNDED_LOSS_BOUNDS) + ".",
-    on_trees(_in_order(*BOUNDED_LOSS_BOUNDS)),
+    "In every layer, " + r" $\leq$ ".join(BOUNDED_LOSS_BOUNDS) + r" $\leq B \sqrt{2 \ln 2}$.",
+    on_trees(_chain),
 )
 
 CLAIMS = (

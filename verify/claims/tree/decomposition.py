@@ -1,4 +1,4 @@
-"""S1 and S6: the layers add up to the gap, and at depth 2 they are two gaps known by name."""
+"""The layers add up to the gap, and at depth 2 they are two gaps known by name."""
 
 from collections.abc import Callable
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""S5: with fixed clients, the tree's CMI bounds lie under the heterogeneity paper's Theorem 1."""
+"""With fixed clients, the tree's CMI bounds lie under the heterogeneity paper's Theorem 1."""
 
 import itertools
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from symbolic.one_round.enclosures import Enclosure
 from symbolic.one_round.solver import OneRoundSolution, solve_one_round
 from symbolic.tree.aggregation import Law
 from symbolic.tree.exact import ExactTree
+from symbolic.tree.learners import Rows
 from verify.claim import Context
 from verify.claims.tree.instances import (
     COPIED_CLIENT,
@@ -26,7 +27,7 @@ from verify.claims.tree.instances import (
 )
 from verify.evidence import Finding
 from verify.judges.instances import explore
-from verify.strategies.trees import Rows, TreeInstance, distributions, loss_tables
+from verify.strategies.trees import TreeInstance, distributions, loss_tables
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""S9: the Gaussian location model's closed forms, derived, searched and simulated."""
+"""The Gaussian location model's closed forms, derived, searched and simulated."""
 
 import math
 from collections.abc import Callable
@@ -115,7 +115,7 @@ def _bounded(*, divisor: int) -> Callable[[Context], Finding]:
 
 
 def _trees(context: Context) -> int:
-    return context.sized(quick=1_000_000, paper=4_000_000)
+    return context.sized(quick=1_600_000, paper=6_400_000)
 
 
 def _simulated(context: Context, index: int) -> GaussianEstimates:

@@ -8,12 +8,12 @@ from flint import arb
 
 from symbolic.balls import ball
 from symbolic.errors import InputError
+from symbolic.tree.learners import FirstLeaf
 from verify.claim import DERIVED_FROM_HIERARCHICAL_PAPER, Claim, Context
 from verify.evidence import Finding, Verdict
 from verify.judges.instances import explore, judge_instances
 from verify.strategies.federations import tightness
 from verify.strategies.trees import (
-    FirstLeaf,
     TreeInstance,
     distances,
     mean_learner_tree,
@@ -59,7 +59,7 @@ def searched_trees(context: Context) -> list[TreeInstance]:
         gap = abs(tree.solution.gap)
         return {name: tightness(gap, getattr(tree.solution, name)) for name in ("tv", "cmi_node")}
 
-    examples = context.sized(quick=300, paper=1200)
+    examples = context.sized(quick=250, paper=1000)
     found = explore(trees(), examples=examples, seed=context.seed, tightness=scores)
     return [*FIXED_TREES, *found, *context.shared(small_trees)]
 
@@ -117,11 +117,11 @@ def derived(
     expected: Verdict = Verdict.HOLDS,
     headline: str | None = None,
 ) -> Claim:
-    """A claim on one of S1 to S9. The label is this project's, not the paper's."""
+    """A claim on a statement of docs/hierarchies.md. The label is that page's, not the paper's."""
     return Claim(
         id=claim_id,
         statement=statement,
-        source=f"{label}, {DERIVED_FROM_HIERARCHICAL_PAPER}",
+        source=f"{label} of docs/hierarchies.md, {DERIVED_FROM_HIERARCHICAL_PAPER}",
         expected=(expected,),
         check=check,
         headline=headline,

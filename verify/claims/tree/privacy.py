@@ -1,4 +1,4 @@
-"""S7 and S8: bounds from differential privacy, on trees whose budgets come from their tables."""
+"""Bounds from differential privacy, on trees whose budgets come from their tables."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,6 +9,7 @@ import sympy
 
 from symbolic.derivation import Step
 from symbolic.tree.aggregation import Aggregation, Mechanism, exponential_vote, noisy_plurality
+from symbolic.tree.learners import FirstLeaf
 from symbolic.tree.privacy import EPSILON, PURE_LEAK, derive_step_constants, private_layers
 from verify.claim import Context
 from verify.claims.tree.instances import COPY, FAIR_COIN, Pairs, derived, false_twin, judge_trees
@@ -16,7 +17,7 @@ from verify.evidence import Finding, Verdict
 from verify.judges.derivations import judge_steps
 from verify.judges.instances import explore
 from verify.strategies.federations import tightness
-from verify.strategies.trees import FirstLeaf, PrivateTree, private_trees, zero_one_loss
+from verify.strategies.trees import PrivateTree, private_trees, zero_one_loss
 
 Relation = Callable[[PrivateTree, Any], Pairs]
 
@@ -139,7 +140,8 @@ CLAIMS = (
         "S7 and S8",
         "dp.step-constants",
         r"An $(\epsilon, \delta)$-private step moves the probability of an event by at most "
-        r"$\delta + (1 - \delta) \tanh(\epsilon / 2)$. For $u \in [m, M]$ with $M = e^\epsilon m$, "
+        r"$\delta + (1 - \delta) \tanh(\epsilon / 2)$. "
+        r"For $u \in [m, M]$ with $M = e^\epsilon m > m$, "
         r"$(u - m)(M - u) / (M - m) \leq u \tanh(\epsilon / 4)$.",
         lambda context: judge_steps(derive_step_constants()),
         expected=Verdict.PROVED,

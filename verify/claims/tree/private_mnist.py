@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from empirical.experiments.mnist_private import EXPERIMENT, NOISELESS, PRIVATE, gap_bound
-from empirical.results import Cell, ExperimentResult
+from empirical.experiments.mnist_private import EXPERIMENT, NOISELESS, PRIVATE
+from empirical.results import Cell
 from empirical.statistics import Estimate, estimate_mean
 from verify.charts import Chart, Panel, Series
 from verify.claim import Context
@@ -11,35 +11,26 @@ from verify.claims.tree.instances import derived, false_twin
 from verify.evidence import Finding, Verdict
 from verify.judges.measurements import cell_error_level, judge_means
 
-FALSELY_DECLARED_EPSILON = 0.1
+
+def _measured(context: Context) -> Sequence[Cell]:
+    # Enough runs to place a gap near 0 inside the smallest epsilon's bound, which is 0.023.
+    runs = context.sized(quick=1400, paper=5600)
+    return EXPERIMENT.run(execution=context.execution, seed=context.seed, runs=runs).cells
 
 
-def _measured(context: Context) -> ExperimentResult:
-    runs = context.sized(quick=600, paper=2400)
-    return EXPERIMENT.run(execution=context.execution, seed=context.seed, runs=runs)
-
-
-def _within_bounds(arm: str, cells: dict[str, tuple[Cell, float]]) -> Finding:
-    level = cell_error_level(len(cells))
+def _within_bounds(context: Context, arm: str) -> Finding:
+    cells = context.shared(_measured)
     shares = {
-        f"gap / bound, {name}": estimate_mean(cell.arms[arm]["gap"] / bound, error_level=level)
-        for name, (cell, bound) in cells.items()
+        f"gap / bound, epsilon={cell.where['epsilon']:g}": estimate_mean(
+            cell.arms[arm]["gap"] / cell.extras["bound"], error_level=cell_error_level(len(cells))
+        )
+        for cell in cells
     }
-    return judge_means(shares, runs=next(iter(cells.values()))[0].runs, above=-1, below=1)
+    return judge_means(shares, runs=cells[0].runs, above=-1, below=1)
 
 
 def _private(context: Context) -> Finding:
-    cells = context.shared(_measured).cells
-    bounded = {f"epsilon={cell.where['epsilon']:g}": (cell, cell.extras["bound"]) for cell in cells}
-    return _within_bounds(PRIVATE, bounded).adding(charts=[_chart(cells)])
-
-
-def _noiseless(context: Context) -> Finding:
-    result = context.shared(_measured)
-    cell = result.cells[0]
-    branching = [result.settings["regions"], result.settings["clients"], cell.where["n"]]
-    bound = gap_bound(FALSELY_DECLARED_EPSILON, branching)
-    return _within_bounds(NOISELESS, {"no noise": (cell, bound)})
+    return _within_bounds(context, PRIVATE).adding(charts=[_chart(context.shared(_measured))])
 
 
 def _chart(cells: Sequence[Cell]) -> Chart:
@@ -71,7 +62,7 @@ def _chart(cells: Sequence[Cell]) -> Chart:
         title="Private aggregation on MNIST: gap and accuracy against epsilon",
         caption=(
             f"6 against 9, tilted by region and client; means of {cells[0].runs} federations with "
-            "95% intervals. The bound (S7 and S8, derived in this project) covers every private "
+            "95% intervals. The bound (derived in this project) covers every private "
             "learner, so it is loose for this one: where the accuracy is useful it is close to 1."
         ),
         panels=[
@@ -96,8 +87,7 @@ CLAIMS = (
     false_twin(
         MNIST,
         "no-noise",
-        "The same steps without their noise stay within the bound for "
-        rf"$\epsilon = {FALSELY_DECLARED_EPSILON}$.",
-        _noiseless,
+        r"The same steps without their noise also stay within the bound at each $\epsilon$.",
+        lambda context: _within_bounds(context, NOISELESS),
     ),
 )

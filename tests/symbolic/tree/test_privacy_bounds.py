@@ -1,0 +1,87 @@
+import json
+import math
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+from symbolic import solve_tree
+from symbolic.bounds.catalogue import evaluate_bound
+from symbolic.tree import privacy
+from symbolic.tree.aggregation import Aggregation, Mechanism, exponential_vote
+
+
+def dp(**keys):
+    return evaluate_bound("dp", **keys)
+
+
+@pytest.mark.parametrize("epsilon", [0, 1e-300, 1e-9, 0.1, 1, 7, 50, 1e300])
+def test_one_pure_step_is_rounded_up(epsilon):
+    with mpmath.workdps(40):
+        true = mpmath.tanh(mpmath.mpf(epsilon) / 4)
+        assert true <= dp(epsilon=epsilon)["value"] <= true * (1 + 1e-15)
+
+
+def test_a_positive_delta_loses_the_sharp_form():
+    result = dp(epsilon=math.log(3), delta=0.1, loss_range=4)
+    assert (result["value"], result["pure"]) == (pytest.approx(4 * 0.55), None)
+
+
+def test_lower_steps_count_only_with_the_branching():
+    epsilon = [math.log(3), math.log(11 / 9)]
+    assert dp(epsilon=epsilon)["any_delta"] == pytest.approx(0.5)
+    assert dp(epsilon=epsilon, branching=[9, 2])["value"] == pytest.approx(2 * 0.1 * 0.5)
+    assert dp(epsilon=epsilon, branching=[9, 20])["value"] == pytest.approx(2 - math.sqrt(3))
+
+
+def test_the_command_states_each_budget_and_the_neighbours(fedgap):
+    status, printed, _ = fedgap("bound", "dp", "epsilon=inf,1", "delta=0,1e-5", "--json")
+    result = json.loads(printed)
+    assert (status, result["value"], result["vacuous"]) == (0, 1, True)
+    assert [(row["epsilon"], row["delta"]) for row in result["layers"]] == [("inf", 0), (1, 1e-5)]
+    assert "one child's message" in result["neighbours"]
+    assert "dp = 0.244919" in fedgap("bound", "dp", "epsilon=1")[1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ("epsilon=-1", "epsilon must be"),
+        ("epsilon=nan", "epsilon must be"),
+        ("epsilon=1 delta=2", "delta must be"),
+        ("epsilon=1,2 branching=2,2,2", "epsilon needs one entry per layer"),
+        ("epsilon=1 loss_range=inf", "assumes a bounded loss"),
+    ],
+)
+def test_bad_keys_are_refused(fedgap, keys, cause):
+    status, _, message = fedgap("bound", "dp", *keys.split())
+    assert status == 2
+    assert cause in message
+
+
+def test_a_budget_covers_every_child_and_both_directions():
+    def weights(sent):
+        return [1, 9] if sent == (1, 1) else [1, 1] if sent[1] else [2, 1]
+
+    step = Mechanism(weights, children=2, alphabet=2)
+    assert step.likelihood_ratio == Fraction(20, 3)
+    assert step.delta(Fraction(20, 3)) == 0
+    assert step.delta(Fraction(1)) == Fraction(2, 3) - Fraction(1, 10)
+
+
+def test_a_step_that_can_rule_an_input_out_is_not_purely_private():
+    step = Mechanism(lambda sent: [1, sent[0]], children=1, alphabet=2)
+    assert not step.epsilon.is_finite()
+    assert step.delta(Fraction(1000)) == Fraction(1, 2)
+
+
+def test_binary_randomized_response_is_half_the_any_delta_bound():
+    step = exponential_vote(children=1, alphabet=2, base=Fraction(3))
+    solution = solve_tree([1], [[[0.5, 0.5]]], Aggregation([step]), [[0, 1], [1, 0]])
+    assert solution.gap == pytest.approx(dp(epsilon=float(step.epsilon))["any_delta"] / 2)
+
+
+@pytest.mark.parametrize("constant", ["CONTRACTION", "PURE_LEAK"])
+def test_the_derivation_rejects_a_halved_constant(monkeypatch, constant):
+    monkeypatch.setattr(privacy, constant, getattr(privacy, constant) / 2)
+    assert sum(not step.checked for step in privacy.derive_step_constants()) == 1

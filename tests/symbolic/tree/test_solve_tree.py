@@ -1,0 +1,127 @@
+import math
+
+import numpy as np
+import pytest
+
+from symbolic import InputError, solve_tree
+from symbolic.tree.solver import BOUNDED_LOSS_BOUNDS, WASSERSTEIN_BOUNDS
+
+TOP, BELOW = [[0.6, 0.4]], [[0.8, 0.2], [0.3, 0.7]]
+
+
+def solve(**changes):
+    tree = {
+        "branching": [2, 2],
+        "kernels": [TOP, BELOW],
+        "learner": lambda leaves: [1 - np.mean(leaves), np.mean(leaves)],
+        "loss": [[0, 1], [1, 0]],
+        "metric": None,
+    }
+    return solve_tree(**tree | changes)
+
+
+def never_called(leaves):
+    raise AssertionError("the refusal should come before any work")
+
+
+def test_the_mean_of_twelve_leaves_has_the_gap_of_its_variance():
+    # For binary leaves and the loss |w - z|, the gap is twice the variance of their mean.
+    means = np.arange(13) / 12
+    solution = solve(
+        branching=[2, 2, 3],
+        kernels=[TOP, BELOW, [[0.9, 0.1], [0.25, 0.75]]],
+        learner=lambda leaves: np.arange(13) == sum(leaves),
+        loss=np.transpose([means, 1 - means]),
+        metric=np.abs(means[:, None] - means),
+    )
+    variances = [
+        0.24 * (0.5 * 0.65) ** 2 / 2,
+        (0.6 * 0.16 + 0.4 * 0.21) * 0.65**2 / 4,
+        (0.6 * 0.09 + 0.4 * 0.1875) / 12,
+    ]
+    assert [layer.gap / 2 for layer in solution.layers] == pytest.approx(variances, abs=1e-14)
+    assert solution.gap < solution.w1_pair < solution.tv < solution.cmi_node
+
+
+def test_a_learner_that_ignores_its_data_gives_exact_zeros():
+    solution = solve(learner=lambda leaves: [0.3, 0.7], loss=[[0.1, 0.7], [0.9, 0.2]])
+    for name in ("gap", *WASSERSTEIN_BOUNDS, *BOUNDED_LOSS_BOUNDS):
+        assert getattr(solution, name) == 0, name
+
+
+@pytest.mark.parametrize("lean", [1e-3, 1e-9])
+def test_a_faint_dependence_keeps_its_relative_accuracy(lean):
+    laws = [[0.5 + lean, 0.5 - lean], [0.5 - lean, 0.5 + lean]]
+    solution = solve(branching=[1], kernels=[[[0.5, 0.5]]], learner=lambda leaves: laws[leaves[0]])
+    assert solution.gap / lean == pytest.approx(1, rel=1e-5)
+    assert solution.cmi_node / lean == pytest.approx(math.sqrt(2), rel=1e-5)
+
+
+def test_a_layer_can_have_a_negative_gap():
+    solution = solve(loss=[[1, 0], [0, 1]])
+    assert [layer.gap for layer in solution.layers] == pytest.approx([-0.06, -0.09])
+
+
+def test_a_table_per_parent_is_a_table_for_each_of_its_children():
+    other = [[0.5, 0.5], [0.1, 0.9]]
+    by_parent = solve(kernels=[TOP, [BELOW, other]])
+    by_node = solve(kernels=[TOP, [BELOW, BELOW, other, other]])
+    assert by_parent.cmi_sibling == by_node.cmi_sibling != solve().cmi_sibling
+
+
+def test_declared_constants_scale_their_bounds():
+    plain, declared = solve(), solve(loss_range=(-1, 2), lipschitz=2)
+    assert declared.w1_pair == pytest.approx(2 * plain.w1_pair)
+    assert declared.cmi_node == pytest.approx(3 * plain.cmi_node)
+    assert declared.best == pytest.approx(declared.w1_pair)
+    assert solve(lipschitz=2).best == pytest.approx(plain.tv)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"kernels": [TOP, [[0.8, 0.2], [0.3, 0.6]]]}, r"kernels\[1\]\[1\] sums to 0.9, not to 1"),
+        ({"kernels": [[[1.2, -0.2]], BELOW]}, "-0.2, which is not a probability"),
+        ({"kernels": [[[math.nan, 1]], BELOW]}, "nan, which is not a probability"),
+        ({"kernels": [TOP]}, "one entry per layer"),
+        ({"kernels": [BELOW, BELOW]}, "the root has 1"),
+        ({"kernels": [TOP, [[0.8, 0.2], [1]]]}, "rows of one length"),
+        ({"kernels": [TOP, [BELOW] * 3]}, r"3 tables.* per parent \(2\) or one per node \(4\)"),
+        ({"branching": [2, 0]}, "branching must be"),
+        ({"branching": []}, "branching must be"),
+        ({"loss": [[0, 3.2], [1, 0]], "loss_range": (0, 1)}, r"loss\[0\]\[1\] is 3.2, outside"),
+        ({"loss": [[0, math.inf], [1, 0]]}, "need a bounded loss"),
+        ({"loss_range": (0, math.inf)}, "need a bounded loss"),
+        ({"loss": [[0, 1, 1], [1, 0, 1]]}, "with 2 columns"),
+        ({"lipschitz": 0.5}, "not 0.5-Lipschitz"),
+        ({"metric": [[0, 1], [2, 0]]}, "not a metric"),
+        ({"learner": lambda leaves: [1 - leaves[2], 0]}, r"learner\(\(0, 0, 1, 0\)\) sums to 0"),
+        ({"learner": lambda leaves: 1}, "must return 2 probabilities"),
+        ({"learner": lambda leaves: [0.5]}, "must return 2 probabilities"),
+        ({"learner": [0.5, 0.5]}, "must be a function"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        solve(**changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "size"),
+    [
+        ({"branching": [3, 7]}, "2,097,152 leaf configurations; the limit is 1,048,576"),
+        ({"branching": [10, 10]}, r"about 10\^30 leaf configurations"),
+        ({"branching": [10**9, 10**9]}, r"about 10\^18 nodes"),
+        ({"branching": [4, 5], "loss": np.zeros((100, 2))}, "104,857,600 table entries"),
+    ],
+)
+def test_a_tree_past_the_limit_is_refused_before_any_work(changes, size):
+    with pytest.raises(InputError, match=size):
+        solve(learner=never_called, **changes)
+
+
+def test_a_costly_variant_is_refused_alone():
+    solution = solve(branching=[4, 4], learner=lambda leaves: (1 - leaves[0], leaves[0]))
+    with pytest.raises(InputError, match="cmi_layer of layer 2 needs 86,093,442 table entries"):
+        _ = solution.cmi_layer
+    assert 0 < solution.gap < solution.cmi_sibling
