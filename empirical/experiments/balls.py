@@ -3,12 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from empirical.experiment import Experiment
-from empirical.results import HETEROGENEOUS, HOMOGENEOUS, Measurements
-from empirical.svm.federation import ClientData
+from empirical.results import HETEROGENEOUS, HOMOGENEOUS, Cell, Measurements
+from empirical.svm.federation import ClientData, measure_round
 from empirical.svm.mixtures import DIMENSION, DISTANCES, RADII, Mixture, require_room
-from empirical.svm.trials import Variants, majority_warnings, measure_arm, run_pairs, svm_parameters
+from empirical.svm.trials import (
+    Variants,
+    by_name,
+    majority_warnings,
+    measure_arm,
+    run_pairs,
+    svm_parameters,
+    train_clients,
+    trial_settings,
+)
 from empirical.trials.execution import Execution
+from empirical.trials.runner import run_trials
 from empirical.trials.trial import Outcome, Settings
 from symbolic.parameters import Parameter
 
@@ -43,6 +55,51 @@ def measure(
     require_room(clients=2, points=max(settings["n"]), dimension=settings["d"])
     cells = run_pairs(trial, settings, variants, execution=execution, label="balls")
     return Measurements(cells=cells, warnings=majority_warnings(cells, Mixture.majority_risk))
+
+
+def trial_with_models(settings: Settings, run: int) -> Outcome:
+    """The measures, and the local models with the intercept last. Axes: the arm, n, the rest."""
+    mixture, (variant,) = two_balls(settings), settings["variants"]
+    measures, models = [], []
+    for clients in draw_arms(settings, run).values():
+        (by_size,) = train_clients(clients, settings, run)
+        for n, local in zip(settings["n"], by_size, strict=True):
+            measures.append(measure_round(clients, local, mixture, n=n, theta=variant["theta"]))
+            models.append([np.append(model.weights, model.intercept) for model in local])
+    shape = (len(WEIGHTS), len(settings["n"]))
+    return {
+        "measures": np.reshape(measures, (*shape, -1)),
+        "models": np.reshape(models, (*shape, 2, -1)),
+    }
+
+
+def measure_with_bound(settings: Mapping[str, Any], execution: Execution) -> Measurements:
+    """The experiment with one more measure, ``risk_bound``: form (g), from the trained models."""
+    # Imported here, so that workers load no SymPy.
+    from empirical.svm.measured_bound import risk_bound_per_run
+
+    shared, mixture = trial_settings(settings), two_balls(settings)
+    trials = run_trials(
+        trial_with_models, shared, settings["runs"], execution=execution, label="balls"
+    )
+    cells = []
+    for column, n in enumerate(settings["n"]):
+        arms = {}
+        for row, (arm, shares) in enumerate(WEIGHTS.items()):
+            measures = by_name(trials["measures"][:, row, column])
+            models = trials["models"][:, row, column]
+            centres, radii = zip(*map(mixture.enclosing_ball, shares), strict=True)
+            measures["risk_bound"] = risk_bound_per_run(
+                models[..., :-1],
+                models[..., 0] * centres + models[..., -1],
+                measures["train_risk"],
+                radii=radii,
+                n=n,
+                theta=settings["theta"],
+            )
+            arms[arm] = measures
+        cells.append(Cell(where={"n": n}, arms=arms))
+    return Measurements(cells=cells)
 
 
 EXPERIMENT = Experiment(

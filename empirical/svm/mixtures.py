@@ -83,6 +83,11 @@ class Mixture:
         features[:, 0] += np.array(self.centres)[clouds]
         return ClientData(features, base.labels)
 
+    def enclosing_ball(self, weights: ArrayLike) -> tuple[float, float]:
+        """The centre and radius of the smallest ball around the balls that have weight."""
+        held = np.array(self.centres)[np.asarray(weights) > 0]
+        return (held.min() + held.max()) / 2, self.rho + np.ptp(held) / 2
+
     def risks(self, model: LinearModel) -> tuple[float, float]:
         """The 0-1 and the hinge risk, to about 1e-4, with no test sample.
 
