@@ -10,22 +10,23 @@ import sympy
 from symbolic.bound import Bound, Guarantee
 from symbolic.parameters import Parameter, Reals
 from symbolic.svm import explicit, jensen_shannon, sharp, symbols
-from symbolic.svm.clients import CLIENT_COUNTS, LENGTHS, RISKS, SAMPLE_SIZES, SCALES, SvmClient
+from symbolic.svm.clients import CLIENT_COUNTS, RISKS, SAMPLE_SIZES, SCALES, SvmClient
 from symbolic.svm.compression import CLIENT_GAP, CUT_COST, CUT_RADIUS, GAUSSIAN
 from symbolic.svm.setups import COMPONENT_COUNTS, Enclosure, svm_setup
 
+DISTANCES = Reals(0, 1e9)
 SIZE = Parameter("n", "points per client", SAMPLE_SIZES)
 CLIENTS = Parameter("K", "clients", CLIENT_COUNTS)
 MARGIN = Parameter("theta", "the margin of the training risk", SCALES)
-RADIUS = Parameter("rho", "the radius of a ball that holds a component's features", LENGTHS)
-CENTRE = Parameter("centre", "the norm of the (first) component's centre", LENGTHS, 0)
+RADIUS = Parameter("rho", "the radius of a ball that holds a component's features", DISTANCES)
+CENTRE = Parameter("centre", "the norm of the (first) component's centre", DISTANCES, 0)
 NORM = Parameter("norm", "the largest norm of a local model's weights", SCALES, 1)
 TRAIN_RISK = Parameter("train_risk", "the expected theta-margin training risk", RISKS)
 SIGMA = Parameter("sigma", "the deviation of the Gaussian radius", Reals(0, 1e9, open_low=True))
 SETUP = (
     Parameter("M", "components, on a ray from the origin", COMPONENT_COUNTS, 1),
     Parameter("r", "components that each client mixes, at most M", COMPONENT_COUNTS, 1),
-    Parameter("spacing", "the distance between neighbouring centres", Reals(0, 1e9), 1),
+    Parameter("spacing", "the distance between neighbouring centres", DISTANCES, 1),
 )
 
 MODEL = "one round: K independent clients, any local learner, and the mean of their models"

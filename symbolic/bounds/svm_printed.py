@@ -18,7 +18,7 @@ from symbolic.svm.setups import require_overlap
 
 _SIZE = replace(svm.SIZE, domain=Integers(2, SAMPLE_SIZES.high))
 _MARGIN = replace(svm.MARGIN, domain=Reals(1e-9, 1))
-_RADIUS = replace(svm.RADIUS, domain=Reals(0, 1e12, open_low=True))
+_RADIUS = replace(svm.RADIUS, domain=replace(svm.DISTANCES, open_low=True))
 _FEDERATION = (_SIZE, svm.CLIENTS, _MARGIN)
 _VECTOR = ListOf(Reals(-1e12, 1e12), longest=10_000)
 _TWO_CENTRES = (

@@ -175,13 +175,19 @@ def _choose_projection(scheme: Scheme, site: Site) -> Free:
         return free | {m: dimension, N: points}
 
     limits = [(-8.0, 8.0), (0.01, 500.0), (0.01, LARGEST_DEVIATION)]
-    axes = [[-1, 1, 3, 5], [2, 3, 4, 6, 9], [-1, 0.5, 2], [3, 6, 12], [2, 3, 4.5]]
+    axes: list[list[float]] = [
+        [-1, 1, 3, 5],
+        [2, 3, 4, 6, 9],
+        [-1, 0.5, 2],
+        [3, 6, 12],
+        [2, 3, 4.5],
+    ]
     point, real = _search(scheme, site, relaxed, axes, [(-10, 30), (-5, 30), *limits])
     candidates = [
         around(dimension, points, point[2:5])
         for dimension in _whole_neighbours(real[m])
         for points in _whole_neighbours(real[N])
-        if points > too_few_points
+        if points > too_few_points * (1 + 1e-9)  # the slack must survive rounding
     ]
     return min(candidates, key=lambda free: scheme.estimate(site, _as_floats(free)))
 

@@ -20,7 +20,7 @@ from symbolic.svm import compression, symbols
 from symbolic.svm.clients import SAMPLE_SIZES, SCALES, SvmClient, count_clients, mean_over
 from symbolic.svm.compression import CLIENT_GAP, Free, Site
 
-PRECISION = 128
+PRECISION = 320  # t - ln(1 + t) cancels twice over, and t can be as small as 1e-31
 
 SCHEMES = {
     "paper": compression.PAPER,

@@ -138,9 +138,9 @@ def _least_squares_weights(counts: tuple[int, ...], r: int) -> tuple[tuple[Fract
             system[windows + component, term] += counts[window]
     reduced, rank = system.rref()
     terms = [Fraction(0)] * (size + 1)
-    for row in reduced.tolist()[:rank]:
-        pivot = next(column for column, entry in enumerate(row) if entry)
-        terms[pivot] = Fraction(int(row[size].p), int(row[size].q))
+    for equation in reduced.tolist()[:rank]:
+        pivot = next(column for column, entry in enumerate(equation) if entry)
+        terms[pivot] = Fraction(int(equation[size].p), int(equation[size].q))
     weights = [[Fraction(0)] * M for _ in counts]
     for window, component in support:
         weights[window][component] = terms[window] + terms[windows + component]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from symbolic.balls import enclose
 from symbolic.svm import printed
 from symbolic.svm.proofs import orderings, slips
-from symbolic.svm.symbols import Delta, K, M, n, r, rho, sigma, theta
+from symbolic.svm.symbols import Delta, K, M, b, n, r, rho, sigma, theta
 from verify.claim import Claim, Note
 from verify.claims.svm.checks import (
     Pairs,
@@ -37,7 +37,7 @@ def _common() -> dict[Any, st.SearchStrategy[Any]]:
 def _lines(draw: st.DrawFn) -> Point:
     point = draw(st.fixed_dictionaries(_common() | {Delta: scales(-3, 1), M: st.integers(2, 40)}))
     clients = point[M] + int(draw(scales(-1, 4)))
-    return point | {K: clients, r: draw(st.integers(1, point[M] - 1))}
+    return point | {K: clients, r: draw(st.integers(1, int(point[M]) - 1))}
 
 
 def _two_centres() -> st.SearchStrategy[Point]:
@@ -61,7 +61,7 @@ def _next_setup(term: Any) -> Callable[[Point], Pairs]:
 
 def _settings(point: Point, *, conditional: bool = True) -> Pairs:
     centres = printed.two_centres(point["a_1"], point["a_2"])
-    first, second, mean = (centres[symbol] for symbol in (printed.a1, printed.a2, printed.b))
+    first, second, mean = (centres[symbol] for symbol in (printed.a1, printed.a2, b))
     if not (first * second > 0 and mean > 0) or (conditional and not first * second <= mean**2):
         return []
     values = {symbol: point[symbol] for symbol in _ANCHOR} | centres

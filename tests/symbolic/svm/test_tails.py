@@ -1,0 +1,55 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+from symbolic.balls import enclose
+from symbolic.svm import tails
+from symbolic.svm.symbols import m, nu
+from symbolic.svm.tails import s, t
+
+
+def near(expected, rel=1e-8):
+    return pytest.approx(expected, rel=rel, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "excess", "aligned", "orthogonal", "chernoff", "norm", "product"),
+    [
+        (100, 1, 1.17845007e-08, 2.706436e-18, 2.17157927e-07, 1.51651209e-09, 2.49949980e-06),
+        (20, 2, 7.12175086e-06, 2.245453e-11, 1.21709060e-04, 1.01130627e-07, 4.35205609e-05),
+        (4, 5, 7.98747606e-05, 2.267269e-08, 1.63439747e-03, 1.51651209e-09, 2.49949980e-06),
+    ],
+)
+def test_tails_match_the_reference(rows, excess, aligned, orthogonal, chernoff, norm, product):
+    assert float(tails.norm_tail(rows, excess)) == near(aligned)
+    assert float(tails.product_tail(rows // 2, 1, excess)) == near(aligned)
+    assert 2 * float(tails.product_tail(rows // 2, 0, excess)) == near(orthogonal, 1e-5)
+    estimates = tails.CHERNOFF_TAIL, tails.PRINTED_NORM_TAIL, tails.PRINTED_PRODUCT_TAIL
+    found = [float(enclose(each, {m: rows, t: excess})) for each in estimates]
+    assert found == near([chernoff, norm, product])
+
+
+def test_the_slab_matches_the_reference():
+    estimates = tails.SlabTail(m, s), tails.PRINTED_SLAB_TAIL, tails.SLAB_TAIL
+    found = [float(enclose(each, {m: 10, nu: 0.5, s: 0.3})) for each in estimates]
+    assert found == near([0.3193154725, 0.003358530824, 0.6240321451])
+
+
+@pytest.mark.parametrize(("cosine", "excess"), [(0.5, 0.4), (-0.75, 0.25), (-1, 0.5)])
+def test_the_product_tail_matches_random_matrices(cosine, excess):
+    draws = 100_000
+    matrices = np.random.default_rng(0).normal(size=(draws, 4, 2)) / 2
+    products = (matrices[..., 0] * (matrices @ [cosine, math.sqrt(1 - cosine**2)])).sum(axis=1)
+    share = (products > cosine + excess).mean()
+    exact = float(tails.product_tail(2, cosine, excess))
+    assert share == pytest.approx(exact, abs=5 * 0.5 / math.sqrt(draws))
+
+
+def test_the_truncated_tail_matches_a_double_integral():
+    law, limit = stats.multivariate_normal(cov=[[1, 0.5], [0.5, 1]]), math.sqrt(13)
+    quadrant, _ = integrate.dblquad(
+        lambda y, x: law.pdf([x, y]), 12.5 / limit, limit, lambda x: 12.5 / x, limit
+    )
+    assert float(tails.truncated_product_tail(0.5, 12)) == near(2 * quadrant, 1e-6)
