@@ -240,7 +240,7 @@ def _claims_for(law: str, theorem: int) -> tuple[Claim, Claim]:
     )
     twin = Claim(
         id=f"experiment.overlap.{law}.twin-no-gap",
-        statement=rf"{_SETTING} {CLOUDS[law]}, the risk is under the training risk at $\theta = 0$.",
+        statement=rf"{_SETTING} {CLOUDS[law]}, the expected gap at $\theta = 0$ is negative.",
         source=DERIVED_HERE,
         expected=REFUTED,
         check=partial(_under_nothing, law),

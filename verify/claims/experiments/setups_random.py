@@ -26,7 +26,7 @@ SETUP_SEED = 0
 
 
 def _setups(context: Context) -> int:
-    return context.sized(quick=24, paper=200)
+    return context.sized(quick=40, paper=200)
 
 
 def _measure(context: Context, setup: Mapping[str, Any]) -> tuple[Bounded, Bounded]:
@@ -92,7 +92,7 @@ CLAIMS = (
         source=DERIVED_HERE,
         expected=SUPPORTED,
         check=_under_the_best_bound,
-        cost=lambda context: 0.2 * _setups(context),
+        cost=lambda context: 0.1 * _setups(context),
     ),
     Claim(
         id="experiment.overlap.twin-random-setups",

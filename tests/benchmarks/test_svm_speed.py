@@ -1,0 +1,105 @@
+"""The compiled SVM beside scikit-learn's: one fit, whole experiments, and memory against runs.
+
+Times are CPU times in this process, on one thread, with float32 features for both.
+"""
+
+import statistics
+import time
+import tracemalloc
+
+import pytest
+from sklearn.linear_model import SGDClassifier
+from threadpoolctl import threadpool_limits
+
+from empirical.data.images import locate_images
+from empirical.experiment import run_experiment
+from empirical.experiments import balls, mnist_noise
+from empirical.svm.learner import Learner
+from empirical.svm.training import train_svm
+from empirical.trials.execution import Execution
+from symbolic.parameters import resolve
+
+
+def seconds(work, repeats):
+    def once():
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+    with threadpool_limits(1):
+        return min(once() for _ in range(repeats))
+
+
+def report(benchmark, what, speed_up, target):
+    benchmark.extra_info.update(speed_up=speed_up, target=target)
+    print(f"\n{what}: {speed_up:.1f} times scikit-learn's speed (target {target})")
+    assert speed_up >= target
+
+
+def speed_up_of_one_fit(client, n, learner):
+    """Ours includes its checks, its shuffling and its Gram product."""
+    features, labels = client.features[:n], client.labels[:n]
+    reference = SGDClassifier(
+        penalty=None,
+        learning_rate="constant",
+        eta0=learner.step,
+        max_iter=learner.epochs,
+        tol=None,
+        random_state=0,
+    )
+    theirs = seconds(lambda: reference.fit(features, labels), 3)
+    ours = seconds(lambda: train_svm(features, labels, learner), 9)
+    print(f"\n  n={n}: {1000 * ours:.2f} ms against {1000 * theirs:.1f} ms", end="")
+    return theirs / ours
+
+
+@pytest.mark.parametrize(
+    ("module", "sizes", "target"),
+    [(balls, (50, 100, 300, 1000), 15), (mnist_noise, (100, 500, 2000), 30)],
+    ids=["balls", "mnist-noise"],
+)
+@pytest.mark.parametrize(
+    ("arm", "client"), [("heterogeneous", 0), ("heterogeneous", 1), ("homogeneous", 0)]
+)
+def test_the_kernel(benchmark, module, sizes, target, arm, client):
+    """On MNIST these clients are the noisy one, the clean one and a mixed one."""
+    settings = resolve(module.EXPERIMENT.parameters, {"n": sizes}, owner="benchmark")
+    if module is balls:
+        arms = balls.draw_arms(settings, 0)
+    else:
+        arms, _ = mnist_noise.draw_arms(settings | {"images": locate_images(settings)}, 0)
+    data, learner = arms[arm][client], Learner.from_settings(settings)
+    speed_up = statistics.geometric_mean(speed_up_of_one_fit(data, n, learner) for n in sizes)
+    with threadpool_limits(1):
+        benchmark.pedantic(train_svm, (data.features, data.labels, learner), rounds=5)
+    what = f"One fit on {module.EXPERIMENT.name}, {arm} client {client + 1}, geometric mean"
+    report(benchmark, what, speed_up, target)
+
+
+@pytest.mark.parametrize(("name", "runs"), [("balls", 5), ("mnist-noise", 2)])
+def test_a_whole_experiment_on_the_default_grid(benchmark, name, runs):
+    def run(engine, **keys):
+        return run_experiment(name, execution=Execution(jobs=1), engine=engine, runs=runs, **keys)
+
+    run("sklearn", n=10)
+    theirs = seconds(lambda: run("sklearn"), 1)
+    ours = seconds(lambda: run("numba"), 3)
+    benchmark.pedantic(run, ("numba",))
+    print(f"\n  one run: {ours / runs:.3f} s against {theirs / runs:.2f} s", end="")
+    report(benchmark, f"{name}, end to end", theirs / ours, 10)
+
+
+@pytest.mark.parametrize(("name", "n", "runs"), [("balls", 1000, 10), ("mnist-noise", 200, 3)])
+def test_memory_does_not_grow_with_runs(benchmark, name, n, runs):
+    def peak_bytes(runs):
+        tracemalloc.start()
+        run_experiment(name, execution=Execution(jobs=1), n=n, runs=runs)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    peak_bytes(1)
+    few, many = peak_bytes(runs), benchmark.pedantic(peak_bytes, (10 * runs,))
+    benchmark.extra_info.update(growth=many / few)
+    print(f"\n{name}: {few / 1e6:.1f} MB at {runs} runs, {many / 1e6:.1f} MB at {10 * runs}")
+    assert many < 1.1 * few
