@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from symbolic.errors import InputError
-from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, time_limit
+from symbolic.prover.effort import (
+    DEFAULT_BUDGET,
+    OutOfTime,
+    Stuck,
+    check_budget,
+    time_limit,
+    watch_clock,
+)
 from symbolic.prover.goals import Goal
 from symbolic.prover.problem import read_problem
 from symbolic.prover.rules import apply_rule
@@ -58,7 +65,7 @@ def check_certificate(certificate: Any, *, budget: float = DEFAULT_BUDGET) -> Re
         return Replay(valid=False, reason=f"step {len(trail)} fails: {fault}")
     except OutOfTime:
         return Replay(valid=False, reason="the budget ran out during the replay", finished=False)
-    return Replay(valid=True, reason=f"all {len(trail)} steps check", trail=trail)
+    return Replay(valid=True, reason=f"every step checks ({len(trail)} in all)", trail=trail)
 
 
 def _replay(statements: Sequence[Goal], proof: Any, trail: list[CheckedStep]) -> None:
@@ -66,10 +73,8 @@ def _replay(statements: Sequence[Goal], proof: Any, trail: list[CheckedStep]) ->
     while pending:
         step = pending.pop()
         trail.append(step)
-        try:
-            goals = apply_rule(step.goal, step.move)
-        except InputError as error:
-            raise Stuck(str(error)) from None
+        watch_clock()
+        goals = apply_rule(step.goal, step.move)
         pending += _pair(goals, step.move.get("then", []), step.depth + 1)
 
 

@@ -22,6 +22,8 @@ Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]
 Point = Mapping[str, fmpq]
 
+_UNIT = {(): fmpq(1)}
+
 
 class Atom(str):
     """A variable, or log(u), exp(u), or a ``base`` u that is raised to powers below 1.
@@ -45,7 +47,8 @@ class Form:
     """An immutable sum of terms, each a monomial with a non-zero rational coefficient."""
 
     def __init__(self, terms: Mapping[Monomial, fmpq]) -> None:
-        self.terms = dict(sorted(item for item in terms.items() if item[1] != 0))
+        self.terms = dict(sorted([item for item in terms.items() if item[1]]))
+        self._derivatives: dict[tuple[tuple[str, int], ...], Form] = {}
 
     @staticmethod
     def constant(value: int | fmpq) -> "Form":
@@ -59,7 +62,8 @@ class Form:
 
     @staticmethod
     def power_of(atom: Atom, exponent: Exponent = 1) -> "Form":
-        return collect([(times((), ((atom, exponent),)), fmpq(1))])
+        terms = {times((), ((atom, exponent),)): fmpq(1)}
+        return collect(terms.items()) if atom.kind == "base" else Form(terms)
 
     @cached_property
     def text(self) -> str:
@@ -97,6 +101,8 @@ class Form:
     def __mul__(self, other: "Form | fmpq | int") -> "Form":
         if not isinstance(other, Form):
             return Form({monomial: c * other for monomial, c in self.terms.items()})
+        if self.terms == _UNIT or other.terms == _UNIT:
+            return other if self.terms == _UNIT else self
         if len(self.terms) * len(other.terms) > 20 * MOST_TERMS:
             raise Stuck("the expression grows too large")
         return collect(
@@ -128,6 +134,11 @@ class Form:
             return math.inf
         return max((sum(int(power) for _, power in m) for m in self.terms), default=0)
 
+    @cached_property
+    def is_polynomial(self) -> bool:
+        """In the variables; its coefficients may be constants such as log(2)."""
+        return all(a.kind == "variable" or not a.argument.variables for a in self.atoms)
+
     @property
     def rational(self) -> fmpq | None:
         return None if self.atoms else self.terms.get((), fmpq(0))
@@ -138,6 +149,12 @@ class Form:
         return max(self.terms, key=lambda m: [dict(m).get(atom, 0) for atom in self.atoms])
 
     def derivative(self, direction: Mapping[str, int]) -> "Form":
+        key = tuple(direction.items())
+        if key not in self._derivatives:
+            self._derivatives[key] = self._differentiate(direction)
+        return self._derivatives[key]
+
+    def _differentiate(self, direction: Mapping[str, int]) -> "Form":
         slopes: dict[Atom, Form] = {}
         for atom in self.atoms:
             if atom.kind == "variable":
@@ -196,6 +213,8 @@ def as_fmpq(exponent: Exponent) -> fmpq:
 
 
 def times(left: Monomial, right: Monomial) -> Monomial:
+    if not right:
+        return left
     powers = dict(left)
     for atom, power in right:
         total = powers.get(atom, 0) + power

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from flint import ctx, fmpq, fmpq_mpoly_ctx
+from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symbolic.prover import intervals
 from symbolic.prover.cells import Box, Cell
 from symbolic.prover.effort import Stuck, watch_clock
-from symbolic.prover.forms import Form
+from symbolic.prover.forms import Form, Monomial
 from symbolic.prover.intervals import between, enclose_expression, enclose_form
 from symbolic.prover.problem import Statement
 from symbolic.prover.syntax import Comparison
@@ -95,7 +95,7 @@ def has_positive_coefficients(polynomial: Form, cell: Cell, *, over_box: bool) -
     They are taken over the cell's vertices, or over its bounding box. Every point of the cell is
     a mean of those corners with positive weights, so the polynomial is then positive there.
     """
-    if polynomial.degree == math.inf:
+    if not polynomial.is_polynomial:
         return False
     names = sorted(polynomial.variables)
     groups = [[name] for name in names] if over_box else [names]
@@ -105,7 +105,7 @@ def has_positive_coefficients(polynomial: Form, cell: Cell, *, over_box: bool) -
         else sorted({tuple(vertex[name] for name in group) for vertex in cell.vertices})
         for group in groups
     ]
-    powers = [{str(atom): int(n) for atom, n in monomial} for monomial in polynomial.terms]
+    powers = [{str(a): int(n) for a, n in monomial if a in names} for monomial in polynomial.terms]
     degrees = [max((sum(row.get(n, 0) for n in g) for row in powers), default=0) for g in groups]
     counts = (math.comb(d + len(c) - 1, d) for d, c in zip(degrees, corners, strict=True))
     if math.prod(counts) > MOST_COEFFICIENTS or sum(degrees) > 200:
@@ -124,5 +124,19 @@ def has_positive_coefficients(polynomial: Form, cell: Cell, *, over_box: bool) -
             terms[index] *= whole ** (degree - sum(row.get(name, 0) for name in group))
             for name, axis in zip(group, axes, strict=True):
                 terms[index] *= axis ** row.get(name, 0)
-    coefficients = sum(terms, zero).coeffs()
-    return bool(coefficients) and all(c > 0 for c in coefficients)
+    parts: dict[Monomial, fmpq_mpoly] = {}
+    for monomial, term in zip(polynomial.terms, terms, strict=True):
+        constant = tuple((atom, power) for atom, power in monomial if atom not in names)
+        parts[constant] = parts.get(constant, zero) + term
+    return _all_positive(parts)
+
+
+def _all_positive(parts: dict[Monomial, fmpq_mpoly]) -> bool:
+    """Whether the sum of ``constant * part`` has terms, all with positive coefficients."""
+    sums: dict[tuple[int, ...], arb] = {}
+    with ctx.workprec(intervals.BITS):
+        for constant, part in parts.items():
+            size = Form({constant: fmpq(1)}).ball_at({})
+            for exponents, c in part.terms():
+                sums[exponents] = sums.get(exponents, 0) + size * c
+    return bool(sums) and all(total > 0 for total in sums.values())

@@ -1,36 +1,34 @@
 """A replayed proof, and the cells in it, put into words."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
-
-from flint import fmpq
 
 from symbolic.derivation import Step
 from symbolic.prover.cells import Cell
 from symbolic.prover.checker import CheckedStep
 from symbolic.prover.forms import Form
-from symbolic.prover.goals import Positivity
+from symbolic.prover.goals import Goal, Positivity
 
 MOST_STEPS = 24
 MOST_TERMS_SHOWN = 14
+MOST_CHARACTERS_SHOWN = 120
 
 
 def _describe_bound(wall: Form) -> str:
     """``wall > 0`` with each term on the side where it is positive, as in ``y < x``."""
-    if len(wall.variables) == 1:
-        [name], slope = wall.variables, wall.terms[wall.leading]
-        end = -wall.terms.get((), fmpq(0)) / slope
-        return f"{end} < {name}" if slope > 0 else f"{name} < {end}"
     smaller = Form({monomial: -c for monomial, c in wall.terms.items() if c < 0})
     return f"{smaller} < {wall + smaller}"
 
 
 def describe_cell(cell: Cell) -> list[str]:
     fixed = [f"{name} = {form}" for name, form in cell.coordinates.items() if name not in cell.free]
-    return fixed + [_describe_bound(wall) for wall, _ in cell.facets]
+    ranges = [f"{cell.box[name][0]} < {name} < {cell.box[name][1]}" for name in cell.free]
+    slanted = [_describe_bound(wall) for wall, _ in cell.facets if len(wall.variables) > 1]
+    return fixed + ranges + slanted
 
 
-def _describe_move(move: Mapping[str, Any], wall: str) -> str:
+def _describe_move(move: Mapping[str, Any]) -> str:
     if "direction" in move:
         direction = move["direction"]
         along = " and ".join(
@@ -43,14 +41,15 @@ def _describe_move(move: Mapping[str, Any], wall: str) -> str:
         boxes = move["cuts"].count(".")
         return f"Arb enclosures show it on {boxes} {'box' if boxes == 1 else 'boxes'}"
     return {
-        "split": f"split at {wall}",
-        "expand": "write the difference of the sides with explicit logarithms",
+        "split": f"split where {move.get('wall')} = 0",
+        "expand": "expand the difference of the two sides",
         "exact": "exact algebra settles it",
         "coefficients": "no Bernstein coefficient is negative",
         "factor": "clear denominators, factor, and find the sign of each factor",
         "sum": "take it as a sum of two non-negative parts",
         "power": f"move terms across and raise both sides to the power {move.get('exponent')}",
         "logarithm": "move terms across and take logarithms",
+        "stationary": f"it is least at an end or where its slope in {move.get('variable')} is 0",
         "exclude": "an assumption fails throughout, so there is nothing to show",
         "assume": f"subtract {move.get('times')} times a quantity assumed non-negative",
     }[move["rule"]]
@@ -86,24 +85,50 @@ def _as_latex(goal: Positivity) -> str:
     return str(formula + (" > 0" if goal.strict else r" \geq 0"))
 
 
-def narrate(trail: Sequence[CheckedStep]) -> list[Step]:
-    """The steps on the largest cells, with a count of those left out."""
-    steps, on_main_cell, told = [], False, set()
+def _main_steps(trail: Sequence[CheckedStep]) -> list[CheckedStep]:
+    """The first steps under the largest cells, without repeats and routine linear ones."""
+    kept: dict[Goal, CheckedStep] = {}
+    on_main_cell = False
     for step in trail:
         goal = step.goal
         if step.depth == 0:
             on_main_cell = len(goal.cell.free) == len(trail[0].goal.cell.free)
         routine = isinstance(goal, Positivity) and goal.form.degree <= 1 and "then" not in step.move
-        if routine or not on_main_cell or goal in told or len(steps) == MOST_STEPS:
-            continue
-        told.add(goal)
-        place = ", ".join(describe_cell(goal.cell))
-        how = _describe_move(step.move, f"{step.move.get('wall')} = 0")
-        reason = f"Where {place}: {how}." if place else f"{how[0].upper()}{how[1:]}."
-        steps.append(Step(reason, _as_latex(goal) if isinstance(goal, Positivity) else "", True))
-    if len(trail) > len(steps):
-        rest = len(trail) - len(steps)
-        steps.append(
-            Step(f"The edges, the corners and what else is left: {rest} more steps.", "", True)
-        )
-    return steps
+        if on_main_cell and not routine and len(kept) < MOST_STEPS:
+            kept.setdefault(goal, step)
+    return list(kept.values())
+
+
+def _reason(step: CheckedStep) -> str:
+    place = describe_cell(step.goal.cell)
+    if isinstance(step.goal, Positivity) and step.goal.given:
+        place.append("under the assumptions")
+    how = _describe_move(step.move)
+    return f"Where {', '.join(place)}: {how}." if place else f"{how[0].upper()}{how[1:]}."
+
+
+def _remainder(count: int) -> list[str]:
+    return (
+        [f"The checker accepted {count} more steps, edges and corners included."] if count else []
+    )
+
+
+def narrate(trail: Sequence[CheckedStep]) -> list[Step]:
+    """The main steps, each with its goal in LaTeX."""
+    steps = [
+        Step(_reason(step), _as_latex(step.goal) if isinstance(step.goal, Positivity) else "", True)
+        for step in _main_steps(trail)
+    ]
+    return steps + [Step(line, "", True) for line in _remainder(len(trail) - len(steps))]
+
+
+def outline(trail: Sequence[CheckedStep]) -> list[str]:
+    """The main steps as plain text, indented under the step that they serve."""
+    lines = []
+    for step in _main_steps(trail):
+        goal, shown = step.goal, ""
+        if isinstance(goal, Positivity):
+            text = textwrap.shorten(goal.form.text, MOST_CHARACTERS_SHOWN, placeholder=" ...")
+            shown = f"{text} {'>' if goal.strict else '>='} 0. "
+        lines.append("  " * step.depth + shown + _reason(step))
+    return lines + _remainder(len(trail) - len(lines))

@@ -13,13 +13,13 @@ from symbolic.prover.cells import Box
 from symbolic.prover.checker import FORMAT_VERSION, CheckedStep, check_certificate
 from symbolic.prover.effort import DEFAULT_BUDGET, OutOfTime, Stuck, check_budget, now, time_limit
 from symbolic.prover.goals import halves, holds_on_box
-from symbolic.prover.narration import describe_cell, narrate
+from symbolic.prover.narration import describe_cell, narrate, outline
 from symbolic.prover.problem import Problem, Statement, read_problem
 from symbolic.prover.rules import Move
 from symbolic.prover.search import Search
 from symbolic.prover.syntax import parse_comparisons
 from symbolic.prover.tactics import Tactics
-from symbolic.prover.witnesses import Examiner, Refuted, describe_point, hunt
+from symbolic.prover.witnesses import Examiner, Refuted, describe_point, hunt, probe_edges
 
 DEEPEST_SEARCH = 14
 SEARCH_SHARE = 0.75  # the rest of the budget is for the replay, or for narrowing what is open
@@ -45,6 +45,11 @@ class Outcome:
         """An outline of the proof, from the steps that the checker accepted."""
         return narrate(self._trail)
 
+    @property
+    def outline(self) -> list[str]:
+        """The same as lines of plain text."""
+        return outline(self._trail)
+
 
 def prove(
     inequality: str, where: Iterable[str] | str = (), *, budget: float = DEFAULT_BUDGET
@@ -59,12 +64,11 @@ def prove(
     check_budget(budget)
     conditions = [where] if isinstance(where, str) else list(where)
     end = now() + budget
-    statements: list[Statement] = []
+    problem: Problem | None = None
     proofs: dict[Statement, Move] = {}
     try:
         with time_limit(budget * SEARCH_SHARE):
             problem = read_problem(inequality, conditions)
-            statements = problem.statements
             note = _decide(problem, proofs, budget)
     except Refuted as refutation:
         return _refuted(refutation)
@@ -72,6 +76,7 @@ def prove(
         note = f"The budget of {budget:g} s ran out."
     except Stuck as cause:
         note = f"No tactic applies: {cause}."
+    statements = problem.statements if problem else []
     if statements and all(statement in proofs for statement in statements):
         certificate = {
             "format_version": FORMAT_VERSION,
@@ -87,8 +92,14 @@ def prove(
             )
         note = f"A proof was found but not confirmed: {replay.reason}."
         proofs.clear()
+    try:
+        with suppress(OutOfTime), time_limit((end - now()) / 2):
+            if problem:
+                probe_edges(Examiner(problem))
+    except Refuted as refutation:
+        return _refuted(refutation)
     regions = [conditions]
-    with suppress(OutOfTime), time_limit(end - now()):
+    with suppress(OutOfTime), time_limit((end - now()) / 2):
         left = [statement for statement in statements if statement not in proofs]
         described = [describe_cell(statement.cell) for statement in left]
         regions = described or regions

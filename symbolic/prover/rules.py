@@ -9,12 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from symbolic.errors import InputError
 from symbolic.prover.cells import Cell
 from symbolic.prover.effort import Stuck
 from symbolic.prover.factors import factorise, is_zero, primitive
 from symbolic.prover.forms import Form
 from symbolic.prover.goals import Goal, Positivity, halves, has_positive_coefficients, holds_on_box
 from symbolic.prover.problem import Statement, as_linear
+from symbolic.prover.roots import roots
 from symbolic.prover.syntax import Comparison, Node, parse_expression
 from symbolic.prover.translation import Inequality, Translator
 
@@ -43,6 +45,8 @@ def apply_rule(goal: Goal, move: Mapping[str, Any]) -> Sequence[Goal]:
             return _factor(goal, signs)
         case Positivity(), {"rule": "monotone" | "concave" as rule, "direction": dict(direction)}:
             return _along_lines(goal, direction, concave=rule == "concave")
+        case Positivity(), {"rule": "stationary", "variable": str(name)}:
+            return _stationary(goal, name)
         case Positivity(), {"rule": "sum", "terms": list(terms)}:
             part = _part(goal, terms)
             return [replace(goal, form=part), replace(goal, form=goal.form - part, strict=False)]
@@ -74,10 +78,20 @@ def _part(goal: Positivity, indices: Sequence[Any]) -> Form:
     return Form(dict(_pick(list(goal.form.terms.items()), indices)))
 
 
+def _read(text: str, cell: Cell) -> Node:
+    try:
+        expression = parse_expression(text)
+    except InputError as error:
+        raise Stuck(str(error)) from None
+    names = {node.name for node in expression.order if node.name}
+    _require(names <= set(cell.free), f"{text} is not in the free variables")
+    return expression
+
+
 def _read_linear(text: str, cell: Cell) -> Form:
-    linear = as_linear(parse_expression(text))
-    if linear is None or not linear.variables <= set(cell.free):
-        raise Stuck(f"{text} is not linear in the free variables")
+    linear = as_linear(_read(text, cell))
+    if linear is None:
+        raise Stuck(f"{text} is not linear")
     return linear
 
 
@@ -182,10 +196,31 @@ def _along_lines(goal: Positivity, direction: dict[Any, Any], *, concave: bool) 
     )
     slope = goal.form.derivative(direction)
     shape = -slope.derivative(direction) if concave else slope
-    goals: list[Goal] = [Positivity(primitive(shape), goal.strict, goal.cell)]
+    ends = _ends(goal, direction, both=concave)
+    return [Positivity(primitive(shape), goal.strict, goal.cell), *ends]
+
+
+def _stationary(goal: Positivity, name: str) -> list[Goal]:
+    """Along a line, a function is least at an end or where its slope is 0.
+
+    The ends only give ``>= 0``. But a zero inside would be a minimum, so a strict goal follows.
+    """
+    _require(name in goal.cell.free, "that is not a free variable")
+    translator = Translator(goal.cell)
+    values = [
+        translator.substitute(goal.form, name, root)
+        for root in roots(translator, goal.form.derivative({name: 1}), name)
+    ]
+    lows = [Positivity(primitive(value), goal.strict, goal.cell) for value in values]
+    return [*_needs(translator), *lows, *_ends(goal, {name: 1}, both=True)]
+
+
+def _ends(goal: Positivity, direction: dict[str, int], *, both: bool) -> list[Goal]:
+    """The limits are non-negative where lines enter the cell, and perhaps where they leave it."""
+    goals: list[Goal] = []
     for wall, facet in goal.cell.facets:
         inward = wall.derivative(direction).exactly_at({})
-        if inward > 0 or (concave and inward < 0):
+        if inward > 0 or (both and inward < 0):
             on_facet = Translator(facet)
             limit = on_facet.limit(goal.form)
             goals += [*_needs(on_facet), Positivity(primitive(limit), False, facet)]
@@ -206,7 +241,9 @@ def _take_given(goal: Positivity, index: int) -> tuple[Inequality, tuple[Inequal
 def _assume(goal: Positivity, index: int, multiplier: str) -> list[Goal]:
     """Subtract a positive multiple of something given."""
     (form, strict), others = _take_given(goal, index)
-    times = _read_linear(multiplier, goal.cell).rational
-    if times is None or times <= 0:
-        raise Stuck("the multiplier is not a positive number")
-    return [Positivity(goal.form - form * times, goal.strict and not strict, goal.cell, others)]
+    translator = Translator(goal.cell)
+    times = translator.translate(_read(multiplier, goal.cell))
+    if not isinstance(times, Form) or translator.sign(times) <= 0:
+        raise Stuck("the multiplier is not positive")
+    rest = Positivity(goal.form - form * times, goal.strict and not strict, goal.cell, others)
+    return [*_needs(translator), rest]

@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -12,11 +13,12 @@ from numpy.typing import NDArray
 
 from symbolic.prover.cells import Cell
 from symbolic.prover.effort import watch_clock
-from symbolic.prover.forms import Atom, Form, Point, as_fmpq
+from symbolic.prover.forms import Atom, Exponent, Form, Point, as_fmpq
 from symbolic.prover.syntax import Node
 
 Floats = NDArray[np.float64]
 Columns = Mapping[str, Floats]
+Powers = dict[tuple[Atom, Exponent], tuple[Floats, Floats]]
 
 ROUNDING = 2e-15
 GRID_DEPTH = {0: 0, 1: 6, 2: 4, 3: 3, 4: 2}
@@ -69,6 +71,7 @@ class Samples:
 
     cell: Cell
     notable: tuple[fmpq, ...]
+    _known: Powers = field(default_factory=dict, repr=False)
 
     @cached_property
     def _grid(self) -> tuple[list[tuple[fmpq, ...]], Floats]:
@@ -103,7 +106,7 @@ class Samples:
     def inside(self, rows: Floats) -> NDArray[np.bool_]:
         kept = np.ones(len(rows), dtype=bool)
         for wall, _ in self.cell.facets:
-            value, error = _estimate(wall, self.columns(rows), len(rows))
+            value, error = _estimate(wall, self.columns(rows), len(rows), {})
             kept &= value > error
         return kept
 
@@ -119,12 +122,12 @@ class Samples:
 
     def estimate(self, form: Form) -> tuple[Floats, Floats]:
         """The form's values, and a rough bound on their errors."""
-        return _estimate(form, self.columns(self.rows), len(self.rows))
+        return _estimate(form, self.columns(self.rows), len(self.rows), self._known)
 
     def values(self, expression: Node, rows: Floats) -> Floats:
         """NaN where the expression seems undefined."""
         columns = {
-            name: _estimate(form, self.columns(rows), len(rows))[0]
+            name: _estimate(form, self.columns(rows), len(rows), {})[0]
             for name, form in self.cell.coordinates.items()
         }
 
@@ -156,20 +159,17 @@ _FLOAT: dict[str, Callable[..., Floats]] = {
 
 
 @np.errstate(all="ignore")
-def _estimate(form: Form, columns: Columns, count: int) -> tuple[Floats, Floats]:
-    inner: dict[Atom, tuple[Floats, Floats]] = {}
-    for atom in form.atoms:
-        if atom.kind == "variable":
-            inner[atom] = columns[atom], ROUNDING * np.abs(columns[atom])
-        else:
-            value, error = inner[atom] = _estimate(atom.argument, columns, count)
-            if atom.kind != "exp":
-                log = np.where(value > 2 * error, np.log(value), np.nan)
-                inner[atom] = log, 2 * error / value + ROUNDING * np.abs(log)
+def _estimate(form: Form, columns: Columns, count: int, known: Powers) -> tuple[Floats, Floats]:
+    """``known`` keeps the powers of atoms that have been estimated at these points."""
 
-    @lru_cache
     def raised(atom: Atom, power: float) -> tuple[Floats, Floats]:
-        value, error = inner[atom]
+        if atom.kind == "variable":
+            value, error = columns[atom], ROUNDING * np.abs(columns[atom])
+        else:
+            value, error = _estimate(atom.argument, columns, count, known)
+        if atom.kind in ("log", "base"):
+            log = np.where(value > 2 * error, np.log(value), np.nan)
+            value, error = log, 2 * error / value + ROUNDING * np.abs(log)
         if atom.kind in ("variable", "log"):
             return value**power, power * error * (np.abs(value) + error) ** (power - 1)
         result = np.exp(power * value)
@@ -178,10 +178,12 @@ def _estimate(form: Form, columns: Columns, count: int) -> tuple[Floats, Floats]
     total, slack = np.zeros(count), np.zeros(count)
     for monomial, c in form.terms.items():
         watch_clock()
-        term = np.full(count, as_float(c))
-        doubt = ROUNDING * np.abs(term)
+        term: Any = as_float(c)
+        doubt = ROUNDING * abs(term)
         for atom, power in monomial:
-            value, error = raised(atom, as_float(as_fmpq(power)))
-            term, doubt = term * value, doubt * (np.abs(value) + error) + np.abs(term) * error
+            if (atom, power) not in known:
+                known[atom, power] = raised(atom, as_float(as_fmpq(power)))
+            value, error = known[atom, power]
+            term, doubt = term * value, doubt * (np.abs(value) + error) + abs(term) * error
         total, slack = total + term, slack + doubt
     return total, slack

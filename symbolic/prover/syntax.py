@@ -148,7 +148,7 @@ FUNCTIONS: dict[str, tuple[int | None, Callable[..., Node]]] = {
     "h_D": (2, lambda x, y: TWO * _h_b((x + y) / TWO) - _h_b(x) - _h_b(y)),
     "kl": (2, lambda q, p: _minus_cross_entropy(q, q) - _minus_cross_entropy(q, p)),
 }
-_SPELLINGS = {"ln": "log", "h_d": "h_D", "hD": "h_D", "hb": "h_b", "KL": "kl"}
+_SPELLINGS = {name.lower(): name for name in FUNCTIONS} | {"ln": "log", "hd": "h_D", "hb": "h_b"}
 _SIGNS = {"**": "^", "\u2264": "<=", "\u2265": ">=", "\u2212": "-", "==": "="}
 _RELATIONS = ("<=", "<", ">=", ">", "=")
 _TOKEN = re.compile(
@@ -183,6 +183,8 @@ class _Parser:
         return sign
 
     def finish(self) -> None:
+        if self.tokens and self.tokens[-1][0] in (",", "and", "in", "&"):
+            self.fail("the end (give conditions one at a time, each like '0 <= x <= 1')")
         if self.tokens:
             self.fail("an operator (write products with *)")
 
@@ -223,11 +225,13 @@ class _Parser:
             if abs(int(token[0].lower().partition("e")[2] or 0)) > MOST_DIGITS:
                 raise InputError(f"a number may have at most {MOST_DIGITS} digits")
             return number(fmpq(*Fraction(token[0]).as_integer_ratio()))
-        name = _SPELLINGS.get(token[0], token[0])
+        name = token[0]
         if self.take("("):
-            return self.call(name)
-        if name in FUNCTIONS:
-            self.fail(f"'(' after {token[0]}")
+            return self.call(_SPELLINGS.get(name.lower(), name))
+        if name.lower() in _SPELLINGS:
+            self.fail(f"'(' after {name}")
+        if not name.isidentifier():
+            raise InputError(f"{name} is not a name; write powers with ^")
         return Node("variable", name=name)
 
     def call(self, name: str) -> Node:

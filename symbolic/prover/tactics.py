@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from symbolic.prover.cells import Cell
 from symbolic.prover.effort import Stuck, watch_clock
 from symbolic.prover.factors import factorise, primitive
-from symbolic.prover.forms import Form
+from symbolic.prover.forms import Form, times
 from symbolic.prover.goals import Goal, Positivity
 from symbolic.prover.problem import Statement
 from symbolic.prover.rules import MOST_CASE_SPLITS, Move, as_inequality, branchings
@@ -24,6 +24,7 @@ from symbolic.prover.translation import Translator
 Proposals = Iterator[tuple[int, Move]]
 
 MOST_WALLS = 3
+HIGHEST_QUOTIENT = 4
 
 
 class Tactics:
@@ -35,7 +36,9 @@ class Tactics:
         self._estimates: dict[tuple[Form, Cell], tuple[Floats, Floats]] = {}
 
     def samples(self, cell: Cell) -> Samples:
-        return self._samples.setdefault(cell, Samples(cell, self._notable))
+        if cell not in self._samples:
+            self._samples[cell] = Samples(cell, self._notable)
+        return self._samples[cell]
 
     def _estimate(self, form: Form, cell: Cell) -> tuple[Floats, Floats]:
         if (form, cell) not in self._estimates:
@@ -94,8 +97,9 @@ class Tactics:
         yield from self._assumptions(goal)
         if not form.variables:
             return
-        for over in ("vertices", "box") if form.degree < np.inf else ():
+        for over in ("vertices", "box") if form.is_polynomial else ():
             yield 0, {"rule": "coefficients", "over": over}
+        yield from ((0, _split(wall)) for wall in itertools.islice(_mirrors(form, cell), 1))
         with suppress(Stuck):
             yield from self._factors(goal)
             walls = self._walls(form, cell)
@@ -106,6 +110,7 @@ class Tactics:
         yield from _rearrangements(form)
         for name in names:
             yield 2, {"rule": "concave", "direction": {name: 1}}
+            yield 2, {"rule": "stationary", "variable": name}
         yield (1 if len(names) == 1 else 2), _split(_bisector(cell, names))
 
     def _factors(self, goal: Positivity) -> Proposals:
@@ -117,7 +122,7 @@ class Tactics:
         for factor, count in factors.powers:
             negative = len(self.failures(replace(goal, form=factor))) > 0
             signs.append(0 if count % 2 == 0 and not goal.strict else -1 if negative else 1)
-        algebraic = all(factor.degree < np.inf for factor, _ in factors.powers)
+        algebraic = all(factor.is_polynomial for factor, _ in factors.powers)
         yield (0 if real or algebraic else 1), {"rule": "factor", "signs": signs}
 
     def _assumptions(self, goal: Positivity) -> Proposals:
@@ -133,10 +138,12 @@ class Tactics:
             low = ratios[clear & (size < 0)].max(initial=0.0) * (1 - 1e-6)
             high = ratios[clear & (size > 0)].min(initial=1e300) * (1 + 1e-6)
             if low < high:
-                times = simplest_between(as_exact(low), as_exact(high))
-                yield 0, {"rule": "assume", "given": index, "times": str(times)}
+                multiple = simplest_between(as_exact(low), as_exact(high))
+                yield 0, {"rule": "assume", "given": index, "times": str(multiple)}
             elif len(goal.given) > 1:
                 yield 1, {"rule": "assume", "given": index, "times": "1"}
+            for quotient in _quotients(goal.form, given):
+                yield 1, {"rule": "assume", "given": index, "times": quotient.text}
 
     def _zeros(self, form: Form, cell: Cell) -> list[tuple[fmpq, ...]]:
         value, error = self._estimate(form, cell)
@@ -166,6 +173,34 @@ def _split(wall: Form) -> Move:
 
 def _linear_factors(form: Form) -> list[Form]:
     return [factor for factor, _ in factorise(form).powers if factor.degree == 1]
+
+
+def _quotients(form: Form, divisor: Form) -> Iterator[Form]:
+    """Multiples of the divisor whose subtraction rids the form of a variable."""
+    for atom in divisor.atoms:
+        slope = divisor.derivative({atom: 1}).rational if atom.kind == "variable" else None
+        if not slope or atom not in form.atoms:
+            continue
+        quotient, rest = Form.constant(0), form
+        for _ in range(HIGHEST_QUOTIENT):
+            part = {times(m, ((atom, -1),)): c for m, c in rest.terms.items() if atom in dict(m)}
+            quotient += Form(part) * (1 / slope)
+            rest = form - quotient * divisor
+        yield quotient
+
+
+def _mirrors(form: Form, cell: Cell) -> Iterator[Form]:
+    """Planes x = y that cross the cell, for a polynomial symmetric in three or more variables.
+
+    Putting the variables in order often leaves no negative coefficient.
+    """
+    if form.degree == np.inf or len(form.variables) < 3:
+        return
+    for x, y in itertools.combinations(form.atoms, 2):
+        swap, wall = {x: y, y: x}, Form.variable(x) - Form.variable(y)
+        image = {tuple(sorted((swap.get(a, a), n) for a, n in m)): c for m, c in form.terms.items()}
+        if image == form.terms and len(cell.signs(wall)) == 2:
+            yield wall
 
 
 def _directions(names: list[str]) -> Iterator[dict[str, int]]:

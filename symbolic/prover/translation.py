@@ -8,6 +8,7 @@ so this is also the exact evaluator that re-checks witnesses.
 from collections.abc import Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpq, fmpz
 
@@ -45,6 +46,7 @@ def exp(form: Form) -> Form:
     return product
 
 
+@lru_cache(maxsize=1024)
 def _log_of_integer(n: fmpz) -> Form:
     primes = n.factor() if n.bit_length() <= 64 else n.factor(trial_limit=100)
     logs = (Form.power_of(Atom.of("log", Form.constant(fmpq(p)))) * int(k) for p, k in primes)
@@ -65,7 +67,9 @@ class Translator:
         self.needs: dict[Inequality, Node | None] = {}  # each with the node that asked
         self.assumed: list[Inequality] = []
         self._node: Node | None = None
+        self._values = cell.coordinates
         self._limits: dict[Form, Form] = {}
+        self._logs: dict[Form, Form] = {}
 
     def sign(self, value: Value, *, strict: bool = True) -> int:
         if isinstance(value, Infinite):
@@ -79,6 +83,11 @@ class Translator:
 
     def log_of_size(self, form: Form) -> Form:
         """log |form|, for a form that has no zero in the cell. Then no factor of it has one."""
+        if form not in self._logs:
+            self._logs[form] = self._sum_of_logs(form)
+        return self._logs[form]
+
+    def _sum_of_logs(self, form: Form) -> Form:
         factors = factorise(form)
         total = _log_of_integer(abs(factors.scale.p)) - _log_of_integer(factors.scale.q)
         for atom, power in factors.positive:
@@ -115,9 +124,15 @@ class Translator:
             self._limits[form] = groups.get((), ZERO)
         return self._limits[form]
 
+    def substitute(self, form: Form, name: str, value: Form) -> Form:
+        """A form that agrees with ``form`` wherever in the cell the variable equals ``value``."""
+        inner = Translator(self.cell)
+        inner.needs, inner._values = self.needs, {**self._values, name: value}
+        return inner.limit(form)
+
     def _limit_of_power(self, atom: Atom, power: fmpq) -> Form | None:
         if atom.kind == "variable":
-            return self.cell.coordinates[atom] ** int(power)
+            return self._values[atom] ** int(power)
         inner = self.limit(atom.argument)
         if atom.kind == "exp":
             return exp(inner * power)
@@ -192,9 +207,9 @@ class Translator:
             if isinstance(a, Infinite):
                 raise Undefined("it divides infinity by infinity")
             return ZERO
-        return self._multiply(a, self._reciprocal(b))
+        return self._multiply(a, self.reciprocal(b))
 
-    def _reciprocal(self, b: Form) -> Form:
+    def reciprocal(self, b: Form) -> Form:
         sign = self.sign(b)
         if sign == 0:
             raise Undefined("it divides by zero")
@@ -221,7 +236,7 @@ class Translator:
         if whole is not None and whole.q == 1:
             count = abs(int(whole))
             if isinstance(base, Form):
-                return (base if whole >= 0 else self._reciprocal(base)) ** count
+                return (base if whole >= 0 else self.reciprocal(base)) ** count
             return Infinite(base.value**count) if whole > 0 else ZERO if count else ONE
         sign = self.sign(base)
         if sign < 0:

@@ -1,6 +1,7 @@
 """Finding points at which the inequality fails or is undefined. Floats lead; Arb decides."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +9,7 @@ from flint import ctx, fmpq
 
 from symbolic.errors import InputError
 from symbolic.prover.cells import Cell
-from symbolic.prover.effort import Stuck
+from symbolic.prover.effort import OutOfTime, Stuck
 from symbolic.prover.forms import Form, Point
 from symbolic.prover.problem import Problem
 from symbolic.prover.rules import as_inequality
@@ -17,7 +18,8 @@ from symbolic.prover.syntax import Comparison, Node
 from symbolic.prover.translation import Infinite, Translator, Undefined, Value
 
 LEADS_PER_CELL = 4
-DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**k for k in (*range(2, 20), 25, 30, 40, 60)))
+EDGE_DIGITS = (6, 15, 50, 150, 500)
+DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**digits for digits in range(2, 520)))
 
 
 @dataclass
@@ -41,6 +43,18 @@ def _show(value: Value) -> str:
         return str(value.ball_at({}).str(10, radius=False))
 
 
+def _roundings(point: Point) -> Iterator[Point]:
+    """Points near this one with smaller denominators, the simplest first."""
+    largest, last = max((x.q for x in point.values()), default=1), None
+    for denominator in DENOMINATORS:
+        if denominator >= largest:
+            break
+        rounded = {n: fmpq((x * denominator).round(), denominator) for n, x in point.items()}
+        if rounded != last:
+            yield rounded
+        last = rounded
+
+
 @dataclass
 class Examiner:
     """Evaluates the problem exactly at single points, and remembers if any was in the domain."""
@@ -58,13 +72,11 @@ class Examiner:
         fault = self._fault_at(point)
         if fault is None:
             return
-        for denominator in DENOMINATORS:
-            rounded = {n: fmpq((point[n] * denominator).round(), denominator) for n in cell.free}
-            if all(rounded[name] == point[name] for name in cell.free):
-                break
-            simpler = self._fault_at(complete(cell, rounded))
-            if isinstance(simpler, type(fault)):
-                raise simpler
+        with suppress(OutOfTime):
+            for rounded in _roundings({name: point[name] for name in cell.free}):
+                simpler = self._fault_at(complete(cell, rounded))
+                if isinstance(simpler, type(fault)):
+                    raise simpler
         raise fault
 
     def _cell_of(self, point: Point) -> Cell | None:
@@ -154,7 +166,8 @@ def _check_divisor(examiner: Examiner, samples: Samples, divisor: Node) -> None:
         name: simplest_between(as_exact(x - gap), as_exact(x + gap))
         for name, x, gap in zip(samples.cell.free, above, margin, strict=True)
     }
-    examiner.examine(complete(samples.cell, nearby))
+    with suppress(Refuted):  # beside a pole, being undefined is the news
+        examiner.examine(complete(samples.cell, nearby))
     try:
         ends = [Translator(Cell.single(samples.exact(row))) for row in (below, above)]
         wide = [
@@ -179,6 +192,20 @@ def _zoom(problem: Problem, samples: Samples, start: Floats) -> tuple[Floats, fl
         gaps[np.isnan(gaps) | ~samples.inside(rows)] = np.inf
         start, reach = rows[gaps.argmin()], reach * 0.3 ** (1 / len(start) ** 0.5)
     return start, float(gaps.min())
+
+
+def probe_edges(examiner: Examiner) -> None:
+    """Examine points nearer to each face than floats can get, where a logarithm may yet win."""
+    inside = examiner.problem.cells[0]
+    faces = [inside]
+    for face in faces:
+        faces += [facet for _, facet in face.facets if facet not in faces]
+    for digits in EDGE_DIGITS:
+        for face in faces[1:]:
+            share = fmpq(1, 10**digits)
+            examiner.examine(
+                {n: x + (inside.sample[n] - x) * share for n, x in face.sample.items()}
+            )
 
 
 @np.errstate(all="ignore")

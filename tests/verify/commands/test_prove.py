@@ -1,0 +1,70 @@
+"""``fedgap prove``: its verdicts, exit statuses, JSON and certificates."""
+
+import json
+
+import pytest
+
+TRUE = ("log(1+x) <= x", "--where", "0 <= x <= 10", "--budget", 1000)
+
+
+def test_a_proof_exits_0_and_can_be_outlined(fedgap):
+    status, out, _ = fedgap("prove", *TRUE, "--steps")
+    assert status == 0
+    assert out.startswith("proved: log(1+x) <= x where 0 <= x <= 10\n")
+    assert "it grows as x rises" in out
+
+
+def test_a_refutation_exits_1_with_an_exact_witness(fedgap, tmp_path):
+    where = ("--where", "-1<=x<=1", "--where", "y=2*x")
+    status, out, _ = fedgap("prove", "(3*y-2)^2 > 0", *where, "--json", "--save", tmp_path / "no")
+    answer = json.loads(out)
+    assert (status, answer["verdict"]) == (1, "refuted")
+    assert answer["witness"] == {"x": "1/3", "y": "2/3"}
+    assert not (tmp_path / "no").exists()
+
+
+def test_a_spent_budget_exits_3_and_says_what_is_open(fedgap):
+    status, out, _ = fedgap("prove", *TRUE[:3], "--budget", 1e-9)
+    assert status == 3
+    assert "ran out" in out
+    assert "Left open: 0 <= x <= 10" in out
+
+
+def test_a_saved_certificate_replays_until_it_is_altered(fedgap, tmp_path):
+    path = tmp_path / "proofs" / "log.json"
+    assert fedgap("prove", *TRUE, "--save", path)[0] == 0
+    status, out, _ = fedgap("prove", "--replay", path, "--json")
+    assert (status, json.loads(out)["verdict"]) == (0, "proved")
+    assert fedgap("prove", "--replay", path, "--budget", 1e-9)[0] == 3
+
+    path.write_text(path.read_text().replace("log(1+x)", "1.01*log(1+x)"))
+    status, out, _ = fedgap("prove", "--replay", path)
+    assert status == 1
+    assert out.startswith("rejected: 1.01*log(1+x) <= x")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("{", "invalid JSON"), ('{"format_version": 2}', "newer"), ('{"format_version": 1}', "needs")],
+)
+def test_a_file_that_is_no_certificate_exits_2(fedgap, tmp_path, content, message):
+    (tmp_path / "file.json").write_text(content)
+    status, _, err = fedgap("prove", "--replay", tmp_path / "file.json")
+    assert status == 2
+    assert message in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "give an inequality"),
+        (("x >= 0",), "x must be bounded"),
+        (("1/x >= 0", "--where", "0<=x<=1"), "undefined at x = 0"),
+        (("1 >= 0", "--budget", 0), "positive number of seconds"),
+        (("1 >= 0", "--replay", "file.json"), "from the file"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(fedgap, arguments, message):
+    status, out, err = fedgap("prove", *arguments, "--json")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
