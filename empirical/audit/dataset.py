@@ -11,13 +11,19 @@ import pandas as pd
 
 from empirical.audit.groups import Floats, Hierarchy, Indices
 from empirical.audit.reading import leaf
-from empirical.audit.reading.cells import read_categories, read_feature, read_hierarchy
+from empirical.audit.reading.cells import (
+    MOST_NUMBERED_CATEGORIES,
+    read_categories,
+    read_feature,
+    read_hierarchy,
+)
 from empirical.audit.reading.sheet import Sheet, check_size, listing
 from empirical.audit.reading.sources import PARQUET_SUFFIXES, open_sheet
 from symbolic.errors import InputError
 
 MOST_CLASSES = 1000
 MOST_CATEGORIES = 100
+NAMES_OR_ARRAYS = "give label and group both as names of columns, or both as arrays"
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,8 @@ class Dataset:
     warnings: list[str]
 
 
-def as_names(names: str | Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
+def as_names(names: Any) -> tuple[str, ...]:
+    return (str(names),) if np.isscalar(names) else tuple(map(str, names))
 
 
 def is_leaf_source(data: Any) -> bool:
@@ -98,7 +104,13 @@ def load_dataset(
     if label is None or group is None:
         raise InputError("an audit of data needs a label and at least one group")
     raw = None
-    if not isinstance(label, str):
+    if np.isscalar(label):
+        label = str(label)
+        if not (np.isscalar(group) or isinstance(group, list | tuple)):
+            raise InputError(NAMES_OR_ARRAYS)
+    elif np.isscalar(group):
+        raise InputError(NAMES_OR_ARRAYS)
+    else:
         raw = data if isinstance(data, pd.DataFrame) else _as_array(data)
         data, label, group = _table_of_arrays(raw, label, group)
     groups = as_names(group)
@@ -114,9 +126,9 @@ def load_dataset(
     if is_leaf_source(data):
         unused |= {leaf.CLIENT, leaf.OUTER_GROUP}
     columns = [column for column in sheet.frame.columns if column not in unused]
-    if not columns:
-        raise InputError(f"{sheet.source} has no feature besides the label and the groups")
     features = _read_features(sheet, columns, set(map(sheet.find, as_names(categorical))))
+    if not features.widest:
+        raise InputError(f"{sheet.source} has no feature besides the label and the groups")
     check_size(f"{sheet.source}, once encoded,", tree.rows, max(features.widest, len(classes)))
     return Dataset(
         source=sheet.source,
@@ -170,10 +182,11 @@ def _read_labels(sheet: Sheet, column: str) -> tuple[Indices, list[str]]:
         raise InputError(
             f"the label {column!r} needs at least 2 classes; got {listing(classes) or 0}"
         )
-    if len(distinct) > min(MOST_CLASSES, max(20, len(labels) // 2)):
+    measured = numbers.notna().all() and (numbers % 1 != 0).any()
+    if len(distinct) > (20 if measured else min(MOST_CLASSES, max(20, len(labels) // 2))):
         raise InputError(
             f"the label {column!r} has {len(classes):,} values in {len(labels):,} rows, too many "
-            f"for classes (the limit is {MOST_CLASSES:,}). For a regression, audit its losses"
+            "for classes. For a regression, train it yourself and audit its table of losses"
         )
     if (labels < 0).any():
         sheet.warnings.append(
@@ -189,15 +202,22 @@ def _read_features(sheet: Sheet, columns: list[str], categorical: set[str]) -> F
     numbers, codes = {}, {}
     for column in columns:
         values = read_feature(sheet, column, categorical=column in categorical)
+        if pd.isna(values).all():
+            sheet.warnings.append(f"{column} has no values, and is left out.")
+            continue
         if not isinstance(values, pd.Categorical):
             numbers[column] = values
             continue
         codes[column] = values.codes.astype(np.intp)
         count = len(values.categories)
-        if column not in categorical and count > min(MOST_CATEGORIES, max(10, len(values) // 2)):
+        most = min(MOST_CATEGORIES, max(10, len(values) // 2))
+        if values.categories.str.contains("[0-9]").all():
+            most = MOST_NUMBERED_CATEGORIES
+        if column not in categorical and count > most:
             sheet.warnings.append(
                 f"{column} is read as {count:,} categories, such as {listing(values.categories[:2])}"
-                f"; at most the {MOST_CATEGORIES} commonest are used. Drop it if it is an id."
+                f"; at most the {MOST_CATEGORIES} commonest are used. Drop it if it is an id, and "
+                "write plain numbers if it is a quantity or a date."
             )
     matrix = np.column_stack([np.empty((len(sheet.frame), 0)), *numbers.values()])
     return Features(list(numbers), matrix, list(codes), list(codes.values()))

@@ -1,6 +1,7 @@
 """An audit as one self-contained HTML page."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from verify.auditing import presentation
 from verify.charts import Chart, Panel, Series
 from verify.report.page import Section, render_page
 
-MOST_CLIENTS_SHOWN = 100
+MOST_CLIENTS_SHOWN = 20
 MOST_POINTS_DRAWN = 200
 HEADINGS = {
     "layers": "Gaps",
@@ -25,8 +26,12 @@ HEADINGS = {
 def render_audit(audit: Measurement) -> str:
     charts = {chart.name.removesuffix("-chart"): [chart] for chart in _charts(audit)}
     return render_page(
-        title=f"Audit of {audit.setup['source']}",
-        lead=presentation.setup_lines(audit) + [f"Warning: {text}" for text in audit.warnings],
+        title=f"Audit of {Path(audit.setup['source']).name}",
+        lead=[
+            presentation.answer(audit),
+            *(f"Warning: {text}" for text in audit.warnings),
+            *presentation.setup_lines(audit),
+        ],
         sections=[
             Section(
                 title=HEADINGS[table.name],

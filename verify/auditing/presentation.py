@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from empirical.audit.reading.sheet import listing
 from empirical.audit.results import Layer, Measurement
 from verify.charts import Table
@@ -19,6 +21,16 @@ def state_layer(layer: Layer) -> str:
     if layer.gap is None:
         return f"{layer.name}: not measured"
     return f"{layer.name}: {layer.gap:.4g} [{layer.low:.4g}, {layer.high:.4g}]"
+
+
+def answer(audit: Measurement) -> str:
+    total = audit.total
+    if total.gap is None:
+        return f"Total gap: {total.note}"
+    return (
+        f"The total gap, {total.meaning}, is {total.gap:.3g}, and lies between {total.low:.3g} and "
+        f"{total.high:.3g} with {100 * audit.setup['confidence']:g}% confidence."
+    )
 
 
 def unattributed(audit: Measurement) -> float | None:
@@ -136,11 +148,12 @@ def information_notes(audit: Measurement) -> list[str]:
 
 
 def client_table(audit: Measurement, *, worst: int | None = None) -> Table:
-    """Every client in the order of the data, or the ``worst`` few by their unseen risk."""
+    """Every client in the order of the data, or the ``worst`` few by unseen risk, then size."""
     clients, title = audit.clients, "Risks per client"
     if worst is not None:
         unseen = clients.iloc[:, len(audit.layers) : -1].bfill(axis=1).iloc[:, 0]
-        clients = clients.loc[unseen.sort_values(ascending=False, kind="stable").index[:worst]]
+        sizes = clients.iloc[:, len(audit.layers) - 1]
+        clients = clients.iloc[np.lexsort((-sizes, -unseen))[:worst]]
         title += f": the {len(clients):,} of {len(unseen):,} with the highest risk on unseen rows"
     rows = [
         [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row]

@@ -67,7 +67,7 @@ class Audit(Measurement):
 
         files = {
             "index.html": render_audit(self),
-            "audit.json": json.dumps(self.as_json(), indent=2, allow_nan=False) + "\n",
+            "audit.json": json.dumps(self.as_json(), allow_nan=False) + "\n",
             "layers.csv": table_csv(presentation.layer_table(self)),
             "clients.csv": table_csv(presentation.client_table(self)),
         }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from empirical.audit.groups import Floats, Indices
-from empirical.audit.models.estimators import PerClient
+from empirical.audit.models.estimators import PerClient, Pooled
 from empirical.audit.models.training_set import TrainingFunction
 from empirical.svm.learner import POSITIVE, learner_parameters
 from symbolic.errors import InputError
@@ -53,9 +53,9 @@ def choose_model(model: Any, settings: Mapping[str, Any]) -> tuple[TrainingFunct
             f"TorchFedAvg(factory), or a function of one TrainingSet; got {model!r:.80}"
         ) from None
     name = getattr(model, "__name__", type(model).__name__)
-    return model, f"{name}({type(model.estimator).__name__})" if hasattr(
-        model, "estimator"
-    ) else name
+    if isinstance(model, PerClient | Pooled):
+        name += f"({type(model.estimator).__name__})"
+    return model, name
 
 
 def _built_in(name: str) -> Any:

@@ -1,5 +1,7 @@
 """scikit-learn classifiers, fitted on each client or on all training rows together."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,19 +19,27 @@ class PerClient:
     estimator: Any
 
     def __call__(self, training: TrainingSet) -> Predictor:
-        fitted = []
-        for features, labels in training.clients:
-            try:
-                fitted.append(_fit(self.estimator, features, labels, training))
-            except ValueError as error:
-                raise InputError(
-                    f"{type(self.estimator).__name__} failed on a client with {len(labels)} "
-                    f"training rows: {error} (Pooled(estimator) fits it once on all clients' rows.)"
-                ) from error
-        return lambda features: sum(
-            share * predict(features)
-            for share, predict in zip(training.weights, fitted, strict=True)
-        )
+        with self._naming_the_cause():
+            fitted = [_fit(self.estimator, *client, training) for client in training.clients]
+
+        def average(features: Any) -> Any:
+            with self._naming_the_cause():
+                weighted = zip(training.weights, fitted, strict=True)
+                return sum(share * predict(features) for share, predict in weighted)
+
+        return average
+
+    @contextmanager
+    def _naming_the_cause(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(
+                f"{type(self.estimator).__name__} failed with the rows of one client ({error}). If "
+                "clients are too small for it, Pooled(estimator) fits it once on all their rows"
+            ) from error
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,7 @@ def _fit(estimator: Any, features: Any, labels: Indices, training: TrainingSet) 
     from sklearn.base import clone, is_regressor
 
     if is_regressor(estimator):
-        raise InputError("it is a regressor; for a regression, audit a table of losses.")
+        raise InputError(f"{type(estimator).__name__} is a regressor; audit a table of its losses")
     present, local_labels = np.unique(labels, return_inverse=True)
     model = None
     if len(present) > 1:

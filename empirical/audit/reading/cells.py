@@ -14,6 +14,7 @@ MISSING_MARKS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "-", "\u20
 # A column of mostly numbers with more whole values than this has typing errors, not categories.
 MOST_NUMBERED_CATEGORIES = 10
 _SPACES = " \u00a0\u202f"
+_SPREADSHEET_ERROR = r"#(?:DIV/0|VALUE|REF|NUM|NULL|NAME)[!?]"
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -72,9 +73,10 @@ def read_numbers(sheet: Sheet, column: str) -> Floats:
 
 def _decimal_mark_elsewhere(sheet: Sheet) -> str | None:
     """The mark on which all columns that can be read in only one way agree."""
-    readings = (_readings(sheet.text(column)) for column in sheet.frame.columns)
-    marks = {mark for reading in readings if len(reading) == 1 for mark in reading}
-    return marks.pop() if len(marks) == 1 else None
+    if sheet.marks is None:
+        readings = (_readings(sheet.text(column)) for column in sheet.frame.columns)
+        sheet.marks = [mark for reading in readings if len(reading) == 1 for mark in reading]
+    return sheet.marks[0] if len(set(sheet.marks)) == 1 else None
 
 
 def read_feature(sheet: Sheet, column: str, *, categorical: bool) -> Any:
@@ -88,35 +90,40 @@ def read_feature(sheet: Sheet, column: str, *, categorical: bool) -> Any:
     sheet.refuse(np.abs(numbers) > 1e100, column, "a feature must be finite and below 1e100")
     if pd.api.types.is_numeric_dtype(cells):
         return numbers
-    words = np.isnan(numbers) & ~is_missing(sheet.text(column))
+    text = sheet.text(column)
+    words = np.isnan(numbers) & ~is_missing(text)
     if not words.any():
         return numbers
     found = numbers[~np.isnan(numbers)]
     measured = len(np.unique(found)) > MOST_NUMBERED_CATEGORIES or (found % 1 != 0).any()
-    if measured and len(found) >= words.sum():
+    errors = np.asarray(text.str.fullmatch(_SPREADSHEET_ERROR), np.bool_)
+    sheet.refuse(errors, column, "correct this spreadsheet error, or leave the cell empty")
+    if measured and (len(found) >= words.sum() or text[words].str.contains("[0-9]").all()):
         sheet.refuse(
             words,
             column,
-            "the rest of the column is numbers. Correct it, or name the column in --categorical "
-            "or --drop",
+            "other cells of the column are numbers. Correct it, or name the column in "
+            "--categorical or --drop",
         )
     return read_categories(sheet, column)
 
 
 def read_categories(sheet: Sheet, column: str) -> Any:
     """A ``pandas.Categorical`` of the cells' text, in order of appearance."""
-    text = sheet.text(column)
-    codes, names = pd.factorize(text.mask(is_missing(text)))
+    text = sheet.names(column)
+    # Beside a plus, a minus is a category too.
+    is_sign = np.asarray(text == "-", np.bool_) & (text == "+").any()
+    codes, names = pd.factorize(text.mask(is_missing(text) & ~is_sign))
     _warn_of_lookalikes(sheet, column, names)
     return pd.Categorical.from_codes(codes, list(names))
 
 
 def _warn_of_lookalikes(sheet: Sheet, column: str, names: Any) -> None:
-    folded = names.str.lower().str.replace(f"[{_SPACES}]+", " ", regex=True)
+    folded = names.str.lower().str.replace(r" |\.0+$", "", regex=True)
     if folded.has_duplicates:
         alike = names[folded == folded[folded.duplicated()][0]]
         sheet.warnings.append(
-            f"In {column}, {listing(alike)} differ only in case or spacing, and are kept apart."
+            f"In {column}, {listing(alike)} are written almost alike, but are kept apart."
         )
 
 
@@ -128,7 +135,7 @@ def read_hierarchy(sheet: Sheet, groups: tuple[str, ...]) -> Hierarchy:
     names = {}
     for group in groups:
         column = sheet.find(group)
-        names[group] = text = sheet.text(column)
+        names[group] = text = sheet.names(column)
         sheet.refuse(np.asarray(text == "", np.bool_), column, "every row needs its group")
         distinct = pd.Index(text.unique())
         _warn_of_lookalikes(sheet, column, distinct)

@@ -80,9 +80,9 @@ def _data_rows(
     try:
         for cells in reader:
             line = above + reader.line_num
-            if not "".join(cells).strip() or (
-                cells[0].strip() == header[0] and [cell.strip() for cell in cells] == header
-            ):
+            if not (first := cells[0].strip() if cells else "") and not "".join(cells).strip():
+                continue
+            if first == header[0] and [cell.strip() for cell in cells] == header:
                 continue
             if len(cells) < width or (len(cells) > width and "".join(cells[width:]).strip()):
                 raise InputError(
@@ -99,12 +99,19 @@ def _to_frame(
     rows: Iterator[tuple[int, list[str]]], header: list[str], kept: list[int], source: str
 ) -> pd.DataFrame:
     """Go by chunks, since a cell takes several times more memory in Python than in Arrow."""
-    chunks, count = [], 0
-    while chunk := list(itertools.islice(rows, CELLS_PER_CHUNK // len(header) + 1)):
-        count += len(chunk)
+    chunks, count, width = [], 0, max(kept) + 1
+    while True:
+        # One flat list, because a list per row keeps the garbage collector busy.
+        lines, flat = [], []
+        for line, cells in itertools.islice(rows, CELLS_PER_CHUNK // width + 1):
+            lines.append(line)
+            flat += cells[:width]
+        if not lines:
+            break
+        count += len(lines)
         check_size(source, count, len(kept))
-        columns = {at: pd.array([cells[at] for _, cells in chunk], dtype=TEXT) for at in kept}
-        chunks.append(pd.DataFrame(columns, index=np.array([line for line, _ in chunk])))
+        columns = {at: pd.array(flat[at::width], dtype=TEXT) for at in kept}
+        chunks.append(pd.DataFrame(columns, index=np.array(lines)))
     frame = pd.concat(chunks) if chunks else pd.DataFrame(columns=kept)
     return frame.set_axis([header[position] for position in kept], axis=1)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from empirical.audit.reading.sheet import Sheet, check_size
+from empirical.audit.reading.sheet import Sheet, check_size, listing
 from symbolic.errors import InputError
 
 LABEL, CLIENT, OUTER_GROUP = "y", "user", "hierarchy"
@@ -52,6 +52,8 @@ def _read_users(file: Path, encoding: str) -> list[tuple[dict[str, Any], Any, li
         raise InputError(f"{file} is not JSON in {encoding}: {error}") from None
     try:
         users = document["users"]
+        if absent := [user for user in users if str(user) not in document["user_data"]]:
+            raise InputError(f"{file} lists users that have no user_data: {listing(absent, 5)}")
         outer = document.get("hierarchies") or [None] * len(users)
         samples = {
             user: (

@@ -1,6 +1,7 @@
 """A user's table, with the means to find its columns and to point at a cell in a message."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ MOST_ROWS = 20_000_000
 MOST_CELLS = 500_000_000
 # Arrow keeps a million short cells in megabytes, and matches patterns in linear time.
 TEXT = "string[pyarrow]"
+_SPACING = "[\\x00-\\x20\\x7f-\\xa0\u202f\u200b\ufeff]+"
 
 
 class MissingColumnError(InputError):
@@ -23,7 +25,8 @@ class MissingColumnError(InputError):
 
 def plain_name(name: object) -> str:
     """A name without what people vary freely: case, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_\-\u200b\ufeff]+", "", str(name)).casefold()
+    composed = unicodedata.normalize("NFC", str(name))
+    return re.sub(r"[\s_\-\u200b\ufeff]+", "", composed).casefold()
 
 
 def listing(names: Iterable[object], most: int = 30) -> str:
@@ -69,8 +72,8 @@ def check_size(source: str, rows: int, columns: int) -> None:
 class Sheet:
     """``frame`` is indexed by each row's place in its source, which is counted in ``unit``s.
 
-    ``decimal`` is the decimal mark if the user has named it. ``warnings`` collects whatever a
-    reader decided that the user should hear of.
+    ``decimal`` is the decimal mark if the user has named it, and ``marks`` are those that its
+    columns show, once looked for. ``warnings`` collects what the user should hear of its reading.
     """
 
     frame: pd.DataFrame
@@ -78,6 +81,7 @@ class Sheet:
     unit: str = "row"
     delimiter: str = ""
     decimal: str | None = None
+    marks: list[str] | None = None
     warnings: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -103,6 +107,12 @@ class Sheet:
         if cells.dtype == object and not cells.map(pd.api.types.is_scalar).all():
             raise InputError(f"column {column!r} holds lists or records; give each part a column")
         return cells.astype(TEXT).fillna("").str.strip()
+
+    def names(self, column: str) -> Any:
+        """``text`` without differences that no one can see: in accents, spaces and control codes."""
+        codes, distinct = self.text(column).factorize()
+        visible = distinct.str.replace(_SPACING, " ", regex=True).str.strip().str.normalize("NFC")
+        return pd.Series(visible.take(codes), dtype=TEXT)
 
     def where(self, rows: Mask) -> str:
         """The place of the first of these rows."""

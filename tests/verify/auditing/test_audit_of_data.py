@@ -1,0 +1,117 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import verify
+from symbolic.errors import InputError
+
+QUICK = {"label": "y", "group": "site", "runs": 10, "pools": 0, "shuffled": False}
+
+
+def sites(count=12, rows=10):
+    """Each site has one label of its own, and each row its own ``id``."""
+    site = np.repeat(np.arange(count), rows)
+    return pd.DataFrame({"site": site, "y": site % 2, "home": site, "id": np.arange(len(site))})
+
+
+def memoriser(column):
+    """Right on the values of ``column`` that it trained on, and otherwise wrong."""
+
+    def train(training):
+        seen = set(training.features[column])
+        return lambda rows: np.where(rows[column].isin(seen), rows.home % 2, 1 - rows.home % 2)
+
+    return train
+
+
+@pytest.mark.parametrize(("column", "gaps"), [("home", [1, 0]), ("id", [0, 1])])
+def test_the_gap_lands_in_the_layer_that_was_memorised(column, gaps):
+    options = QUICK | {"pools": 1, "masks": 4, "preprocess": False}
+    found = verify.audit(sites(), model=memoriser(column), **options)
+    assert [layer.name for layer in found.layers] == ["site", "points"]
+    assert [layer.gap for layer in found.layers] == pytest.approx(gaps)
+    assert [row.estimate for row in found.information if row.measure == "TV"] == pytest.approx(gaps)
+    assert found.clients["new site"].tolist() == [1] * 12
+
+
+def test_shuffling_the_rows_removes_a_gap_that_comes_from_the_clients():
+    options = QUICK | {"shuffled": True, "preprocess": False}
+    found = verify.audit(sites(), model=memoriser("home"), **options)
+    compared = {row.quantity: row for row in found.shuffled}
+    total = compared["total gap"]
+    assert (total.real, total.shuffled) == pytest.approx((1, 0))
+    assert total.low > 0
+    assert compared["new site risk"].difference == pytest.approx(1)
+    assert compared["held-out risk"].difference == pytest.approx(0)
+
+
+def test_a_model_sees_features_standardised_on_its_own_training_rows():
+    means = []
+
+    def train(training):
+        means.append(np.abs(training.features.mean(axis=0)).max())
+        return lambda rows: np.zeros(len(rows), int)
+
+    found = verify.audit(sites(), model=train, **QUICK)
+    assert means == pytest.approx([0] * 10)
+    assert found.total.gap == 0 < found.total.high
+    assert "no better than the majority class" in found.warnings[0]
+
+
+def test_the_seed_alone_fixes_the_numbers():
+    rng = np.random.default_rng(0)
+    table = sites().assign(x=rng.normal(size=120), y=rng.integers(0, 2, 120))
+    options = QUICK | {"metric": "log", "settings": {"rounds": 3}}
+    first = verify.audit(table, **options).as_json()
+    assert verify.audit(table, jobs=2, **options).as_json() == first
+    assert verify.audit(table, seed=1, **options).total.gap != first["total"]["gap"]
+
+
+def test_arrays_with_two_levels_and_words_for_labels():
+    features = np.random.default_rng(0).normal(size=(240, 2))
+    words = np.where(features[:, 0] > 0, "high", "low")
+    groups = {"region": np.arange(240) % 10, "site": np.arange(240) % 30}
+    found = verify.audit(features, label=words, group=groups, pools=0, shuffled=False)
+    assert [layer.name for layer in found.layers] == ["region", "site", "points"]
+    assert sum(layer.gap for layer in found.layers) == pytest.approx(found.total.gap)
+    assert found.risks[0].risk < 0.1
+    assert found.warnings == []
+
+
+def test_a_layer_that_cannot_be_measured_says_so_and_fails_its_gate():
+    found = verify.audit(sites(rows=1), model=memoriser("id"), preprocess=False, **QUICK)
+    assert found.layer("points").gap is None
+    assert found.total.gap == pytest.approx(1)
+    with pytest.raises(AssertionError, match="a site with a single row cannot be split"):
+        verify.assert_gap_below(found, 5, layer="points")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"group": ["id", "site"]}, "from the outermost to the client"),
+        ({"group": "y"}, "both the label and a group"),
+        ({"runs": 3}, "runs"),
+        ({"masks": 6}, "multiple of 4"),
+        ({"weights": "sites"}, "weights"),
+        ({"settings": {"round": 3}}, "rounds"),
+        ({"drop": "age"}, "no column 'age'"),
+        ({"model": lambda training: None}, "must return a function"),
+    ],
+)
+def test_bad_options_name_their_cause(options, message):
+    with pytest.raises(InputError, match=message):
+        verify.audit(sites(), **QUICK | options)
+
+
+def test_an_audit_does_not_import_torch(tmp_path):
+    sites().to_csv(tmp_path / "sites.csv", index=False)
+    program = (
+        "import sys, empirical, verify; empirical.TorchFedAvg;"
+        f"verify.audit('sites.csv', model='svm', **{QUICK}).write('out');"
+        "sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
