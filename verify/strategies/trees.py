@@ -12,6 +12,7 @@ Every number is a fraction, so a counterexample can be re-checked exactly.
 
 import itertools
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -101,10 +102,10 @@ def zero_one_loss(states: int) -> Rows:
     return [[int(w != z) for z in range(states)] for w in range(states)]
 
 
-def distances(points: Sequence[Sequence[Fraction | int]], others: Rows | None = None) -> Rows:
+def distances(points: Rows, others: Rows | None = None) -> Rows:
     """The taxicab distance from each point to each of ``others``, or to each point."""
     return [
-        [sum(abs(a - b) for a, b in zip(point, other, strict=True)) for other in others or points]
+        [sum(map(abs, map(operator.sub, point, other))) for other in others or points]
         for point in points
     ]
 
@@ -178,7 +179,7 @@ def _shapes(min_depth: int, max_depth: int, max_outcomes: int) -> st.SearchStrat
     min_depth = require("min_depth", min_depth, Integers(1, 4))
     max_depth = require("max_depth", max_depth, Integers(min_depth, 4))
     max_outcomes = require("max_outcomes", max_outcomes, Integers(2**max_depth, 2**14))
-    return st.one_of(
+    by_depth = [
         st.sampled_from(
             [
                 (branching, states)
@@ -189,7 +190,8 @@ def _shapes(min_depth: int, max_depth: int, max_outcomes: int) -> st.SearchStrat
             ]
         )
         for depth in range(min_depth, max_depth + 1)
-    )
+    ]
+    return st.one_of(by_depth)
 
 
 @st.composite
@@ -223,11 +225,11 @@ def _trees(
         learner = FirstLeaf(states) if family == "first-leaf" else draw(_steps(branching, states))
     else:
         loss = draw(loss_tables(draw(st.integers(2, 5)), states))
-        learner = draw(
-            st.builds(GibbsByMistakes, st.sampled_from([2, 5, 100]), st.just(loss))
-            if family == "gibbs"
-            else tabulated_learners(inputs=math.prod(branching), states=states, outputs=len(loss))
-        )
+        if family == "gibbs":
+            learner = GibbsByMistakes(draw(st.sampled_from([2, 5, 100])), loss)
+        else:
+            leaves = math.prod(branching)
+            learner = draw(tabulated_learners(inputs=leaves, states=states, outputs=len(loss)))
     metric = draw(_metrics(draw(st.sampled_from(metrics)), len(loss)))
     return TreeInstance(
         branching=branching, kernels=kernels, learner=learner, loss=loss, metric=metric
