@@ -4,7 +4,7 @@ The bounds on the gap are too loose for a halved one to fail reliably, so the fa
 term instead.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -52,15 +52,18 @@ def _read(point: Point, change: Change | None = None) -> tuple[Voters, list[SvmC
     return voters, list(map(change, clients)) if change else clients
 
 
+def _against(quantity: Fraction, bounds: Iterable[float], *, ceiling: Fraction | int = 1) -> Pairs:
+    """A vacuous bound tests nothing and would flatter the ratio, so it is left out."""
+    return [(ball(quantity), ball(bound)) for bound in bounds if not bound >= ceiling]
+
+
 def _gaps(forms: Sequence[str], change: Change | None = None) -> Callable[[Point], Pairs]:
     def pairs(point: Point) -> Pairs:
         voters, clients = _read(point, change)
         sends_no_vector = 2 * clients[0].radius < voters.K
-        return [
-            (ball(voters.gap), ball(svm_gap_bound(clients, n=voters.n, theta=1, form=form).value))
-            for form in forms
-            if form != "scalar" or sends_no_vector
-        ]
+        usable = [form for form in forms if form != "scalar" or sends_no_vector]
+        bounds = [svm_gap_bound(clients, n=voters.n, theta=1, form=form) for form in usable]
+        return _against(voters.gap, [bound.value for bound in bounds])
 
     return pairs
 
@@ -68,21 +71,21 @@ def _gaps(forms: Sequence[str], change: Change | None = None) -> Callable[[Point
 def _with_all_points(point: Point) -> Pairs:
     voters, clients = _read(point)
     bound = svm_gap_bound(clients, n=voters.n * voters.K, theta=1, form="rademacher-client")
-    return [(ball(voters.gap), ball(bound.value))]
+    return _against(voters.gap, [bound.value])
 
 
 def _jensen_shannon(point: Point, change: Change | None = None) -> Pairs:
     voters, clients = _read(point, change)
     train_risk = round_up(ball(voters.risks[1]))
     bound = svm_js_bound(clients, n=voters.n, theta=1, train_risk=train_risk)
-    return [(ball(voters.gap), ball(bound.value))]
+    return _against(voters.gap, [bound.value], ceiling=1 - voters.risks[1])
 
 
 def _sharp(point: Point) -> Pairs:
     voters, clients = _read(point)
-    risk, train_risk = map(ball, voters.risks)
-    bound = svm_risk_bound(clients, n=voters.n, theta=1, train_risk=round_up(train_risk))
-    return [(risk, ball(bound.value))]
+    risk, train_risk = voters.risks
+    bound = svm_risk_bound(clients, n=voters.n, theta=1, train_risk=round_up(ball(train_risk)))
+    return _against(risk, [bound.value])
 
 
 def _risk_against_training(point: Point) -> Pairs:
@@ -103,7 +106,7 @@ CLAIMS = (
     holds(
         "explicit",
         f"{_VOTERS} the expected margin gap is at most each of the explicit forms (a) to (f). "
-        "They are loose, as the largest ratio shows.",
+        "Instances with a vacuous bound are not counted.",
         derived_after("Theorem 8"),
         _FEDERATIONS,
         _gaps(FORMS.words),
