@@ -41,7 +41,7 @@ class Replay:
 
 
 def check_certificate(certificate: Any, *, budget: float = DEFAULT_BUDGET) -> Replay:
-    """Check that a certificate proves its ``inequality`` under its ``where``, in ``budget`` seconds.
+    """Check, within ``budget`` seconds, that a certificate proves its ``inequality``.
 
     A faulty proof gives a false result. What is not a certificate at all raises ``InputError``.
     """

@@ -146,7 +146,7 @@ def _divide(a: Interval, b: Interval) -> Interval:
 
 def _power(a: Interval, b: Interval) -> Interval:
     if b.low == b.high and b.low.is_integer() and 0 < abs(b.low) < 2**20:
-        count = int(b.low.unique_fmpz())
+        count = int(b.low.fmpq())
         base = a if count > 0 else _divide(hull([arb(1)]), a)
         return _whole_power(base, abs(count))
     if _is_finite(b) and (a.low > 0 or (a.low >= 0 and b.low >= 0)):

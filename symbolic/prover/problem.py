@@ -78,7 +78,7 @@ def _linear_parts(condition: Comparison) -> list[Inequality] | None:
 
         return side.evaluate(apply) if side.operation == joined_by else [as_linear(side)]
 
-    parts = []
+    parts: list[Inequality] = []
     for larger in pieces(condition.larger, "min"):
         for smaller in pieces(condition.smaller, "max"):
             if larger is None or smaller is None or len(parts) == MOST_COMPARISONS:
@@ -92,7 +92,7 @@ def _cut(cells: list[Cell], linear: Form, strict: bool) -> list[Cell]:
     if not strict:
         parts += [cell.where_zero(linear) for cell in cells]
     if not any(parts):
-        far = abs(linear.terms.get((), 0)) >= LARGEST_COORDINATE
+        far = abs(linear.terms.get((), fmpq(0))) >= LARGEST_COORDINATE
         size = " below 1e50 in size" if far else ""
         raise InputError(f"the domain is empty: no point{size} meets all the conditions")
     return sorted((part for part in parts if part), key=lambda cell: -len(cell.free))

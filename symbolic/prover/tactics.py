@@ -105,10 +105,12 @@ class Tactics:
             walls = self._walls(form, cell)
             yield from ((1, _split(wall)) for wall in walls)
         names = sorted(form.variables)
-        for direction in _directions(names):
+        # The rules along lines drop what is given, so the goal must be able to do without it.
+        lines = [] if goal.given and len(self.failures(replace(goal, given=()))) else names
+        for direction in _directions(lines):
             yield len(direction), {"rule": "monotone", "direction": direction}
         yield from _rearrangements(form)
-        for name in names:
+        for name in lines:
             yield 2, {"rule": "concave", "direction": {name: 1}}
             yield 2, {"rule": "stationary", "variable": name}
         yield (1 if len(names) == 1 else 2), _split(_bisector(cell, names))

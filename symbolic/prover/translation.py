@@ -18,6 +18,7 @@ from symbolic.prover.factors import factorise, is_zero, primitive
 from symbolic.prover.forms import Atom, Form, Monomial, as_fmpq
 from symbolic.prover.syntax import Node
 
+MOST_EXPONENT_BITS = 4000
 ZERO, ONE = Form.constant(0), Form.constant(1)
 
 
@@ -38,6 +39,8 @@ Inequality = tuple[Form, bool]  # form >= 0, or form > 0 if the flag is set
 def exp(form: Form) -> Form:
     product = ONE
     for monomial, c in form.terms.items():
+        if c.height_bits() > MOST_EXPONENT_BITS:
+            raise Stuck("an exponent grows too large")
         if len(monomial) == 1 and monomial[0][0].kind == "log" and monomial[0][1] == 1:
             atom = Atom.of("base", monomial[0][0].argument)
         else:

@@ -17,6 +17,7 @@ from symbolic.prover.sampling import Floats, Samples, as_exact, as_float, comple
 from symbolic.prover.syntax import Comparison, Node
 from symbolic.prover.translation import Infinite, Translator, Undefined, Value
 
+HALF = fmpq(1, 2)
 LEADS_PER_CELL = 4
 EDGE_DIGITS = (6, 15, 50, 150, 500)
 DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 50, *(10**digits for digits in range(2, 520)))
@@ -49,7 +50,7 @@ def _roundings(point: Point) -> Iterator[Point]:
     for denominator in DENOMINATORS:
         if denominator >= largest:
             break
-        rounded = {n: fmpq((x * denominator).round(), denominator) for n, x in point.items()}
+        rounded = {n: fmpq((x * denominator + HALF).floor(), denominator) for n, x in point.items()}
         if rounded != last:
             yield rounded
         last = rounded
@@ -64,7 +65,7 @@ class Examiner:
     _seen: set[str] = field(default_factory=set)
 
     def examine(self, point: Point) -> None:
-        """Raise ``Refuted`` or ``InputError`` if the point calls for it, at a simple point nearby."""
+        """If the point is at fault, raise ``Refuted`` or ``InputError`` for a simple one nearby."""
         cell = self._cell_of(point)
         if cell is None or str(point) in self._seen:
             return
@@ -210,7 +211,7 @@ def probe_edges(examiner: Examiner) -> None:
 
 @np.errstate(all="ignore")
 def hunt(examiner: Examiner, cells: list[Samples]) -> None:
-    """Examine the most suspect points: first those that seem undefined, then those that seem false."""
+    """Examine the points that seem undefined, then those that seem false."""
     problem = examiner.problem
     surveys = [(samples, _worst_gaps(problem, samples, samples.rows)) for samples in cells]
     refutations = []

@@ -151,6 +151,11 @@ def test_the_budget_is_a_positive_number(budget):
         prove("1 >= 0", budget=budget)
 
 
+def test_an_exponent_of_5000_digits_is_survived():
+    outcome = prove("exp((1e999*x)^5) >= 1 + (1e999*x)^5", box("x"), budget=0.1)
+    assert outcome.verdict == "inconclusive"
+
+
 def test_the_region_left_open_holds_the_hard_point():
     outcome = prove("(x^2 - 1/2)^2 > 0", box("x"), budget=0.5)
     [[*_, bounds]] = outcome.open_regions
