@@ -63,7 +63,7 @@ def train_prefixes(
     from empirical.svm.training import train_svm, uses_gram
 
     features, labels = client.features, client.labels
-    served = [n for learner, n in plans if uses_gram(n, features.shape[1], learner, features.dtype)]
+    served = [n for learner, n in plans if uses_gram(features[:n], learner)]
     gram = nested_gram(features[: whole_blocks(max(served, default=0))])
     return [
         train_svm(features[:n], labels[:n], learner, seed=seed, gram=gram if n in served else None)

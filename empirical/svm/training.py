@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import get_blas_funcs
 
 from empirical.svm import kernel
 from empirical.svm.learner import LOSSES, Learner, LinearModel
@@ -13,6 +12,9 @@ from symbolic.errors import InputError
 
 MOST_GRAM_BYTES = 2**27
 MOST_UNROLLED_VECTORS = 8
+FEWEST_POINTS_TO_SKIP_GRAM = 200
+# How far one update moves its own point's margin.
+LONG_STEP = 0.5
 DIVERGED = "training diverged; use a smaller step, or scale the features down"
 
 
@@ -55,9 +57,9 @@ def train_svm(
         raise InputError(f"gram must cover at least these {len(rows)} rows")
     if learner.engine == "sklearn":
         model = _train_with_sklearn(rows, signs, learner, seed)
-    elif learner.loss != "hinge" or learner.penalty or learner.norm_limit:
+    elif not _is_plain_hinge(learner):
         model = _train_any(rows, signs, squared_lengths, learner, seed, gram)
-    elif uses_gram(*rows.shape, learner, rows.dtype):
+    elif uses_gram(rows, learner):
         model = _train_hinge_dual(rows, signs, learner, seed, gram)
     else:
         model = _train_hinge(rows, signs, learner, seed)
@@ -67,13 +69,25 @@ def train_svm(
     return model
 
 
-def uses_gram(points: int, dimension: int, learner: Learner, dtype: np.dtype[Any]) -> bool:
+def uses_gram(features: NDArray[Any], learner: Learner) -> bool:
     """Whether a Gram matrix fits in its allowance, and saves more than its product costs."""
-    return (
-        learner.engine == "numba"
-        and points <= min(2 * dimension, 20 * learner.epochs)
-        and points**2 * dtype.itemsize <= MOST_GRAM_BYTES
+    points, dimension = features.shape
+    if (
+        learner.engine != "numba"
+        or points > min(2 * dimension, 20 * learner.epochs)
+        or points**2 * features.itemsize > MOST_GRAM_BYTES
+    ):
+        return False
+    # So few points can be separated, and with steps this long that ends training in a few epochs.
+    return not (
+        _is_plain_hinge(learner)
+        and FEWEST_POINTS_TO_SKIP_GRAM <= points <= dimension
+        and learner.step * np.vecdot(features, features).min() > LONG_STEP
     )
+
+
+def _is_plain_hinge(learner: Learner) -> bool:
+    return learner.loss == "hinge" and not learner.penalty and not learner.norm_limit
 
 
 def visiting_order(points: int, epochs: int, *, seed: int = 0) -> NDArray[np.uint32]:
@@ -100,9 +114,11 @@ def _signed_rows(features: NDArray[Any], labels: NDArray[Any], columns: int) -> 
 def _signed_gram(
     features: NDArray[Any], labels: NDArray[Any], gram: NDArray[Any] | None, *, offset: float
 ) -> NDArray[Any]:
-    if gram is None:
-        gram = get_blas_funcs("syrk", dtype=features.dtype)(1, features.T, trans=True).T
     signed = kernel.padded_zeros(len(features), len(features), features.dtype)
+    if gram is None:
+        # In place: fresh memory for a second matrix would cost a tenth of the product.
+        np.matmul(features, features.T, out=signed[:, : len(features)])
+        gram = signed
     kernel.sign_gram(gram, labels, features.dtype.type(offset), signed)
     return signed
 
@@ -157,7 +173,7 @@ def _train_any(
     gram: NDArray[Any] | None,
 ) -> LinearModel:
     points, dimension = features.shape
-    if dual := uses_gram(points, dimension, learner, features.dtype):
+    if dual := uses_gram(features, learner):
         rows = _signed_gram(features, labels, gram, offset=0)
     else:
         rows = _signed_rows(features, labels, dimension)

@@ -122,8 +122,9 @@ def test_a_nested_gram_matrix_serves_every_prefix():
 
 
 def test_ten_thousand_points_build_no_gram_matrix():
-    assert uses_gram(1000, 2000, Learner(), np.dtype(np.float32))
-    assert not uses_gram(10_000, 10**5, Learner(epochs=1000), np.dtype(np.float32))
+    wide = np.broadcast_to(np.float32(0), (10_000, 10**5))
+    assert uses_gram(wide[:1000, :2000], Learner())
+    assert not uses_gram(wide, Learner(epochs=1000))
     features, labels = noisy_points(10_000, 5)
     train_svm(features[:90], labels[:90])
     tracemalloc.start()
@@ -131,6 +132,16 @@ def test_ten_thousand_points_build_no_gram_matrix():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10 * features.nbytes
+
+
+def test_long_steps_skip_the_gram_matrix_and_reach_the_same_weights():
+    features, labels = noisy_points(200, 400)
+    # A limit that is never reached changes only the path through the code.
+    plain, limited = Learner(step=0.9), Learner(step=0.9, norm_limit=1e6)
+    assert not uses_gram(features, plain)
+    assert uses_gram(features, limited)
+    weights = [train_svm(features, labels, learner).weights for learner in (plain, limited)]
+    np.testing.assert_allclose(*weights, rtol=0, atol=1e-9)
 
 
 def test_averaging_counts_each_client_once():

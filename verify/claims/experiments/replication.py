@@ -30,7 +30,7 @@ MNIST = Study(
     experiment=mnist_noise.EXPERIMENT,
     quick={"n": (100, 200), "runs": 100},
     paper={"runs": 100},
-    seconds_per_run=(0.15, 0.55),
+    seconds_per_run=(0.15, 0.45),
 )
 
 # For each key that we had to set, what the paper says about it.

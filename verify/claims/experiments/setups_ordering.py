@@ -20,6 +20,7 @@ from verify.claims.experiments.measuring import (
     Study,
     cells_at,
     continued,
+    judge_differences,
     series,
 )
 from verify.evidence import Finding, Verdict
@@ -33,6 +34,15 @@ STUDIES = {
         quick={"law": law, "K": (FEW, MANY), "runs": 40},
         paper={"law": law, "K": (FEW, 12, MANY), "runs": 400},
         seconds_per_run=(0.13, 0.18),
+    )
+    for law in CLOUDS
+}
+EXTREMES = {
+    law: Study(
+        experiment=overlap.EXPERIMENT,
+        quick={"law": law, "K": FEW, "r": 1, "runs": 200},
+        paper={"law": law, "K": FEW, "r": 1, "runs": 400},
+        seconds_per_run=(0.01, 0.01),
     )
     for law in CLOUDS
 }
@@ -105,14 +115,22 @@ def _ordered_in_r(law: str, context: Context) -> Finding:
     }
     level = cell_error_level(len(steps))
     rises = {name: estimate_mean(each, error_level=level) for name, each in steps.items()}
-    extremes = [
-        f"At K={cell.where['K']}, r=1 less r=M is {_with_reach(cell.difference())} in the gap "
-        f"and {_with_reach(cell.difference('risk'))} in the risk."
-        for cell in cells_at(result.cells, r=1)
-    ]
+    extremes = map(_against_homogeneous, cells_at(result.cells, r=1))
     finding = judge_means(rises, runs=result.settings["runs"], above=0)
     finding = continued(finding, *extremes, *result.warnings)
     return finding.adding(charts=[_figure(result)], tables=[_table(result)])
+
+
+def _extremes_are_ordered(law: str, context: Context) -> Finding:
+    (cell,) = EXTREMES[law].result(context).cells
+    return continued(judge_differences([cell], "gap", below=0), _against_homogeneous(cell))
+
+
+def _against_homogeneous(cell: Cell) -> str:
+    return (
+        f"At K={cell.where['K']}, r=1 less r=M is {_with_reach(cell.difference())} in the gap "
+        f"and {_with_reach(cell.difference('risk'))} in the risk (95% intervals)."
+    )
 
 
 def _with_reach(estimate: Estimate) -> str:
@@ -138,8 +156,19 @@ def _scaling(law: str, rate: str) -> str:
     )
 
 
-def _claims_for(law: str, figure: int, headline: str | None) -> tuple[Claim, Claim]:
+def _claims_for(law: str, figure: int) -> tuple[Claim, ...]:
     return (
+        Claim(
+            id=f"experiment.overlap.{law}.extremes",
+            statement=(
+                rf"On {CLOUDS[law]} with $K = M = {FEW}$, the measured gap is smaller at $r = 1$ "
+                "than at $r = M$."
+            ),
+            source=DERIVED_HERE,
+            expected=SUPPORTED,
+            check=partial(_extremes_are_ordered, law),
+            cost=EXTREMES[law].cost,
+        ),
         Claim(
             id=f"experiment.overlap.{law}.ordered",
             statement=(
@@ -150,7 +179,6 @@ def _claims_for(law: str, figure: int, headline: str | None) -> tuple[Claim, Cla
             # Neighbouring setups differ by little, and most of the differences are unresolved.
             expected=(Verdict.INCONCLUSIVE, Verdict.REFUTED),
             check=partial(_ordered_in_r, law),
-            headline=headline,
             cost=STUDIES[law].cost,
         ),
         Claim(
@@ -164,7 +192,7 @@ def _claims_for(law: str, figure: int, headline: str | None) -> tuple[Claim, Cla
 
 
 CLAIMS = (
-    *_claims_for("ball", 4, "With many clients, is the measured gap ordered as its bounds are?"),
+    *_claims_for("ball", 4),
     Claim(
         id="experiment.overlap.ball.twin-quadratic",
         statement=_scaling("ball", "1/K^2"),
@@ -173,5 +201,5 @@ CLAIMS = (
         check=partial(_falls_faster_than, "ball", 2),
         twin_of="experiment.overlap.ball.scaling",
     ),
-    *_claims_for("gaussian", 5, None),
+    *_claims_for("gaussian", 5),
 )
