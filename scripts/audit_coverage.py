@@ -1,8 +1,9 @@
 """How often the audit's 95% intervals hold the truth, on federations whose risks are known.
 
 A row is a sum of Gaussian effects: one for each of its groups, and its own noise. The model is the
-mean of the clients' means, or FedAvg's logistic regression. Given the model, the risk on a fresh row, client or region has a closed
-form, so the true gaps use no held-out row and none of the audit's estimators.
+mean of the clients' means, or FedAvg's logistic regression. Given the model, the risk on a fresh
+row, client or region has a closed form, so the true gaps use no held-out row and none of the
+audit's estimators.
 
     nice python scripts/audit_coverage.py [--federations 600] [--seed 0] [NAME...]
 """
@@ -190,7 +191,7 @@ def draw_roles(route: str, tree: Hierarchy, rng: np.random.Generator) -> Any:
 
 
 def trial(scenario: Scenario, rng: np.random.Generator) -> Iterator[tuple[str, list[Any]]]:
-    """Yield each quantity with its estimate, its limits, its true value here, and the luck in it."""
+    """Yield each quantity with its estimate, limits, true value here, and the luck in that."""
     federation = Federation(scenario, rng)
     tree, rows, zero_one = federation.tree, federation.rows, scenario.loss == "0-1"
     scoring = Scoring(

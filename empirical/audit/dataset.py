@@ -61,7 +61,7 @@ class Features:
     @property
     def widest(self) -> int:
         """The most columns that ``encode`` can return."""
-        numeric = self.numbers.shape[1] + int(np.isnan(self.numbers).any(axis=0).sum())
+        numeric = len(self.numeric_names) + int(np.isnan(self.numbers).any(axis=0).sum())
         return numeric + sum(min(int(codes.max()) + 2, MOST_CATEGORIES) for codes in self.codes)
 
 
@@ -215,9 +215,9 @@ def _read_features(sheet: Sheet, columns: list[str], categorical: set[str]) -> F
             most = MOST_NUMBERED_CATEGORIES
         if column not in categorical and count > most:
             sheet.warnings.append(
-                f"{column} is read as {count:,} categories, such as {listing(values.categories[:2])}"
-                f"; at most the {MOST_CATEGORIES} commonest are used. Drop it if it is an id, and "
-                "write plain numbers if it is a quantity or a date."
+                f"{column} is read as {count:,} categories, such as "
+                f"{listing(values.categories[:2])}; at most the {MOST_CATEGORIES} commonest are "
+                "used. Drop it if it is an id, and write plain numbers if it is a quantity."
             )
     matrix = np.column_stack([np.empty((len(sheet.frame), 0)), *numbers.values()])
     return Features(list(numbers), matrix, list(codes), list(codes.values()))

@@ -29,7 +29,7 @@ class GroupMean:
         weights = weights / weights.sum()
         values = np.nan_to_num(values)
         mean = float(weights @ values)
-        shares = np.bincount(groups, weights)
+        shares = np.asarray(np.bincount(groups, weights), np.float64)
         # A group pulls the mean towards itself, which shrinks its squared residual by this factor.
         shrinkage = np.maximum(1 - 2 * shares + shares @ shares, 1e-12)
         return cls(mean, shares, np.bincount(groups, weights * (values - mean)) / shrinkage**0.5)

@@ -111,7 +111,7 @@ def measure_planned_runs(
             f"{sheet.source} has no loss for row {row} in run {run}, and lacks "
             f"{(counts == 0).sum():,} in all; record the loss of every row in every run of the plan"
         )
-    table = np.bincount(cells, losses).reshape(runs, tree.rows)
+    table = losses[np.argsort(cells)].reshape(runs, tree.rows)
     roles = np.concatenate([pool.roles(tree) for pool in plan.pools])
     paired = RunLosses(tree, roles, table, scoring)
     by_pool = np.split(table, np.cumsum([pool.masks for pool in plan.pools])[:-1])

@@ -187,5 +187,5 @@ def _finish(
             f"With {tree.count(0)} values of {outer}, the intervals are wide: they reflect that "
             f"number, and more rows or runs would narrow them little.{advice}",
         ]
-    changes = {"setup": setup | measured.setup, "warnings": warnings + measured.warnings}
-    return Audit(**vars(measured) | changes)
+    whole = replace(measured, setup=setup | measured.setup, warnings=warnings + measured.warnings)
+    return Audit(**vars(whole))

@@ -109,7 +109,7 @@ class Sheet:
         return cells.astype(TEXT).fillna("").str.strip()
 
     def names(self, column: str) -> Any:
-        """``text`` without differences that no one can see: in accents, spaces and control codes."""
+        """``text`` without invisible differences in accents, spaces and control codes."""
         codes, distinct = self.text(column).factorize()
         visible = distinct.str.replace(_SPACING, " ", regex=True).str.strip().str.normalize("NFC")
         return pd.Series(visible.take(codes), dtype=TEXT)
