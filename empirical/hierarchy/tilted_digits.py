@@ -19,7 +19,7 @@ from symbolic.tree.inputs import Floats
 
 TILTS = np.arange(-45, 46, 15)
 # Regions take every tilt but the outer two. A client takes its region's or a neighbouring one.
-CLIENT_KERNEL = sum(np.eye(len(TILTS) - 2, len(TILTS), shift) for shift in range(3)) / 3
+CLIENT_KERNEL = np.mean([np.eye(len(TILTS) - 2, len(TILTS), shift) for shift in range(3)], axis=0)
 REGION_KERNEL = np.full(len(CLIENT_KERNEL), 1 / len(CLIENT_KERNEL))
 PUBLIC_IMAGES = 2000
 SIDE = 28

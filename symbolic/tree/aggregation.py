@@ -56,8 +56,8 @@ class Mechanism:
     def delta(self, likelihood_ratio: Fraction) -> Fraction:
         """The least delta at ``epsilon = log(likelihood_ratio)``."""
         excesses = (
-            sum(max(one - likelihood_ratio * other, 0) for one, other in zip(*laws, strict=True))
-            for laws in self._neighbours()
+            sum(max(p - likelihood_ratio * q, Fraction(0)) for p, q in zip(law, other, strict=True))
+            for law, other in self._neighbours()
         )
         return Fraction(max(excesses, default=0))
 
