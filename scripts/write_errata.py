@@ -4,7 +4,7 @@ from pathlib import Path
 
 from verify import Context, Verdict, built_in_claims
 from verify.catalogue import built_in_notes
-from verify.claim import Claim
+from verify.claim import HETEROGENEITY_PAPER, Claim
 
 PAGE = Path(__file__).parents[1] / "docs/errata.md"
 INTRODUCTION = """\
@@ -17,24 +17,33 @@ Each printed form is a claim that fedgap refutes, and each repair is a claim tha
 
 
 def errata_page() -> str:
-    claims = {claim.id: claim for claim in built_in_claims()}
+    claims = built_in_claims()
     context = Context()
-    sections = [_section(claim, claims, context) for claim in claims.values() if claim.erratum]
-    notes = "".join(f"- **{note.source}.** {note.text}\n" for note in built_in_notes())
+    unstated = {claim.id: claim.statement for claim in claims}
+    sections = [_section(claim, unstated, context) for claim in claims if claim.erratum]
+    notes = "".join(f"- **{_place(note.source)}.** {note.text}\n" for note in built_in_notes())
     closing = f"## Notes without a verdict\n\nNo computation can decide these.\n\n{notes}"
     return "\n".join([INTRODUCTION, *sections, closing])
 
 
-def _section(claim: Claim, claims: dict[str, Claim], context: Context) -> str:
+def _place(source: str) -> str:
+    place = source.removeprefix(f"{HETEROGENEITY_PAPER}, ")
+    return place[0].upper() + place[1:]
+
+
+def _section(claim: Claim, unstated: dict[str, str], context: Context) -> str:
     assert claim.erratum
     finding = claim.check(context)
     if finding.verdict is not Verdict.REFUTED or not finding.evidence.witness:
         raise SystemExit(f"{claim.id} is an erratum, so it must be refuted by a witness")
     witness = "; ".join(f"{name}: `{value}`" for name, value in finding.evidence.witness.items())
     lines = [
-        f"- **Printed** (`{claim.id}`; {claim.source}). {claim.statement}",
+        f"- **Printed** ({_place(claim.source)}, `{claim.id}`). {claim.statement}",
         f"- **Witness.** {witness}.",
-        *(f"- **Repaired** (`{id}`). {claims[id].statement}" for id in claim.erratum.repaired_by),
+        *(
+            f"- **Repaired** (`{repair}`). {unstated.pop(repair, 'As above.')}"
+            for repair in claim.erratum.repaired_by
+        ),
         f"- **What it changes.** {claim.erratum.consequence}",
     ]
     return f"## {claim.erratum.title}\n\n" + "\n".join(lines) + "\n"

@@ -74,11 +74,13 @@ class Memorised:
         return self.memoriser.values()
 
     def describe(self) -> dict[str, str]:
+        miss = self.memoriser.miss
+        elsewhere = "1" if miss == 1 else f"1 with chance {miss}"
         return {
             "K": "1",
             "n": str(self.memoriser.n),
-            "data": f"uniform on {self.memoriser.points:.0e} points",
-            "loss": f"0 on the training set, and 1 with chance {self.memoriser.miss} elsewhere",
+            "data": f"uniform on {self.memoriser.points:.6g} points",
+            "loss": f"0 on the training set, and {elsewhere} elsewhere",
         }
 
 

@@ -10,6 +10,10 @@ from verify.evidence import Finding, Verdict
 from verify.judges.derivations import judge_steps
 
 _REACH = r"$n \Delta (2M + r - 1) / (K \theta) \ge e$"
+_COMPRESSED = (
+    r"For $n \ge 2$, given the rate and distortion of Gaussian noise on local models with "
+    r"$\|w\| \le 1$"
+)
 _FAR = r"$n \ge 2$ and $n \|a\| / \theta \ge 2$ for $a_1$, $a_2$ and their mean"
 
 
@@ -44,10 +48,8 @@ CLAIMS = (
     ),
     proved(
         "theorem-8",
-        rf"For $n \ge 2$ and local models with $\|w\| \le 1$, Theorem 8 follows from Theorem 3 "
-        f"with the hidden constant {THEOREM_8_CONSTANT}. Gaussian noise compresses each model, so "
-        "none of the cited tail lemmas is needed. The steps check the algebra from its rate and "
-        "distortion on.",
+        f"{_COMPRESSED}, Theorem 3's bound is at most {THEOREM_8_CONSTANT} times Theorem 8's "
+        "expression. None of the cited tail lemmas is needed.",
         paper("Theorem 8"),
         theorems.theorem_8,
     ),
@@ -168,9 +170,8 @@ CLAIMS = (
     ),
     proved(
         "theorem-10",
-        rf"For $n \ge 2$, local models with $\|w\| \le 1$ and a radius $|N(0, \sigma^2)|$, Theorem "
-        f"10 follows from Theorem 3 with the hidden constant {THEOREM_10_CONSTANT}. The steps "
-        "check the algebra from the compression's rate and distortion on.",
+        rf"{_COMPRESSED}, and with a radius $|N(0, \sigma^2)|$, Theorem 3's bound is at most "
+        f"{THEOREM_10_CONSTANT} times Theorem 10's expression.",
         paper("Theorem 10"),
         theorems.theorem_10,
     ),
