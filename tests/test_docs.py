@@ -7,6 +7,8 @@ must exit 0, or as its ``# exits N`` says. An ``sh`` block is too slow or needs 
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,7 +20,8 @@ RUNNABLE = [page for page in PAGES if re.search("^```(python|console)", page.rea
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
-def test_examples_run(page, fedgap, pytester):
+def test_examples_run(page, fedgap, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "example"}
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python" and (named := re.match(r"# (\w+\.py)\n", code)):
@@ -29,7 +32,9 @@ def test_examples_run(page, fedgap, pytester):
             for line in re.findall(r"^\$ (.*)", code.replace("\\\n", " "), re.MULTILINE):
                 program, *arguments = shlex.split(line, comments=True)
                 if program == "pytest":
-                    status, error = pytester.runpytest_subprocess(*arguments).ret, ""
+                    command = [sys.executable, "-m", "pytest", *arguments]
+                    ran = subprocess.run(command, capture_output=True, text=True)
+                    status, error = ran.returncode, ran.stdout
                 else:
                     assert program == "fedgap"
                     status, _, error = fedgap(*arguments)

@@ -15,4 +15,3 @@ from .judges.measurements import cell_error_level as cell_error_level
 from .judges.measurements import judge_means as judge_means
 from .report.writing import write_report as write_report
 from .results import read_results as read_results
-from .strategies.trees import trees as trees

@@ -1,12 +1,11 @@
 """The ``fedgap`` command."""
 
-import importlib
-import importlib.util
 import sys
 
 import typer
 
 from symbolic.errors import InputError
+from verify.commands import audit, bound, claims, gate, plan, prove, report, run, verify
 
 app = typer.Typer(
     help="Verify generalization bounds for federated learning.",
@@ -15,16 +14,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _options() -> None:
-    pass
-
-
-for name in ("verify", "claims", "gate", "report", "bound", "prove", "run", "audit", "plan"):
-    if importlib.util.find_spec(f"verify.commands.{name}"):
-        app.command(name)(importlib.import_module(f"verify.commands.{name}").command)
+for module in (verify, claims, gate, report, bound, prove, run, audit, plan):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
 
 
 def main() -> None:

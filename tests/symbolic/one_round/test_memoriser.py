@@ -8,7 +8,7 @@ from flint import arb, ctx
 from symbolic.balls import enclose
 from symbolic.one_round import formulas
 from symbolic.one_round.memoriser import LargeMemoriser
-from verify.strategies.federations import memorising
+from verify.strategies.one_round import memorising
 
 
 @pytest.mark.parametrize(("n", "points"), [(1, 8), (2, 7)])

@@ -3,7 +3,7 @@ import pytest
 from symbolic.errors import InputError
 from verify.judges.instances import explore
 from verify.strategies import federations, tightness
-from verify.strategies.federations import (
+from verify.strategies.one_round import (
     Gibbs,
     Majority,
     Memoriser,

@@ -3,11 +3,11 @@
 import pytest
 
 from symbolic import InputError
-from verify import Verdict, trees
+from verify import Verdict
 from verify.claims.tree.fixed_clients import AVERAGED_MAJORITIES, _chain
 from verify.claims.tree.instances import judge_trees
 from verify.judges.instances import explore
-from verify.strategies.trees import LEARNERS, private_trees
+from verify.strategies.hierarchies import LEARNERS, private_trees, trees
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ from verify.claims.one_round.expectations import BITS, on_federations, twin
 from verify.claims.one_round.search import Solved, search, tight_federations
 from verify.evidence import Finding, Verdict
 from verify.judges.instances import judge_instances
-from verify.strategies.federations import federations, one_hot
+from verify.strategies.one_round import federations, one_hot
 
 Pairs = Iterator[tuple[arb, arb]]
 

@@ -16,7 +16,7 @@ from symbolic.one_round.memoriser import LargeMemoriser
 from symbolic.one_round.solver import OneRoundSolution
 from verify.claim import Context
 from verify.judges.instances import explore
-from verify.strategies.federations import (
+from verify.strategies.one_round import (
     FiniteFederation,
     Gibbs,
     Majority,

@@ -29,7 +29,7 @@ from verify.claims.one_round.search import Memorised, Solved, coins, search
 from verify.evidence import Evidence, Finding, Verdict
 from verify.judges.derivations import judge_steps
 from verify.judges.instances import Sides, judge_instances
-from verify.strategies.federations import federations
+from verify.strategies.one_round import federations
 
 DELTAS = (0.5, 0.05, 1e-3, 1e-6)
 # Pools of federations, by least n and most tuples of types. Theorem 6 has the square of that many

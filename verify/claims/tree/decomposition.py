@@ -19,7 +19,7 @@ from verify.claims.tree.instances import (
     small_trees,
 )
 from verify.evidence import Finding
-from verify.strategies.trees import TreeInstance
+from verify.strategies.hierarchies import TreeInstance
 
 
 def _layers_add_up(values: Any, *, first: int = 0) -> Pairs:

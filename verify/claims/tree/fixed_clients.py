@@ -27,7 +27,7 @@ from verify.claims.tree.instances import (
 )
 from verify.evidence import Finding
 from verify.judges.instances import explore
-from verify.strategies.trees import TreeInstance, distributions, loss_tables
+from verify.strategies.hierarchies import TreeInstance, distributions, loss_tables
 
 
 @dataclass(frozen=True)
