@@ -75,7 +75,7 @@ def series(label: str, x: Sequence[Any], estimates: Sequence[Estimate | None]) -
     return Series(
         label=label,
         x=list(x),
-        y=[each and each.mean for each in estimates],
-        low=[each and each.low for each in estimates],
-        high=[each and each.high for each in estimates],
+        y=[each.mean if each else None for each in estimates],
+        low=[each.low if each else None for each in estimates],
+        high=[each.high if each else None for each in estimates],
     )

@@ -173,22 +173,27 @@ def _with_one_change(
     return judge_differences(cells, "gap", **limits)
 
 
-_WITHIN = {"above": -NO_EFFECT, "below": NO_EFFECT}
+_WITHIN: dict[str, Any] = {"above": -NO_EFFECT, "below": NO_EFFECT}
 _CHOICES = r"the intercept, $\theta \in \{0, 1\}$, the hinge or squared hinge loss, an L2 penalty"
 
-CLAIMS = (
-    Claim(
-        id="experiment.balls.sensitivity",
+
+def _survival(study: Study, number: int, data: str, choices: str) -> Claim:
+    return Claim(
+        id=f"experiment.{study.experiment.name}.sensitivity",
         statement=(
-            rf"On two balls with $n = {N}$, the heterogeneous gap is smaller however we settle "
-            rf"what the paper leaves open: {_CHOICES}."
+            rf"On {data} with $n = {N}$, the heterogeneous gap is smaller however we settle what "
+            rf"the paper leaves open: {choices}."
         ),
-        source=f"{DERIVED_HERE}, after {HETEROGENEITY_PAPER}, Experiment 1",
+        source=f"{DERIVED_HERE}, after {HETEROGENEITY_PAPER}, Experiment {number}",
         expected=REFUTED,
-        check=partial(_holds_everywhere, BALLS),
-        headline="On two balls, does the effect survive every choice that the paper leaves open?",
-        cost=BALLS.cost,
-    ),
+        check=partial(_holds_everywhere, study),
+        headline=f"On {data}, does the effect survive every choice that the paper leaves open?",
+        cost=study.cost,
+    )
+
+
+CLAIMS = (
+    _survival(BALLS, 1, "two balls", _CHOICES),
     Claim(
         id="experiment.balls.no-intercept",
         statement=(
@@ -206,18 +211,7 @@ CLAIMS = (
         expected=SUPPORTED,
         check=partial(_with_one_change, BALLS, {"theta": 1}, above=0),
     ),
-    Claim(
-        id="experiment.mnist-noise.sensitivity",
-        statement=(
-            rf"On noisy MNIST with $n = {N}$, the heterogeneous gap is smaller however we settle "
-            rf"what the paper leaves open: {_CHOICES}, the pixels' scale and where the noise goes."
-        ),
-        source=f"{DERIVED_HERE}, after {HETEROGENEITY_PAPER}, Experiment 2",
-        expected=REFUTED,
-        check=partial(_holds_everywhere, MNIST),
-        headline="On noisy MNIST, does it survive every choice that the paper leaves open?",
-        cost=MNIST.cost,
-    ),
+    _survival(MNIST, 2, "noisy MNIST", f"{_CHOICES}, the pixels' scale and where the noise goes"),
     Claim(
         id="experiment.mnist-noise.unit-pixels-reverse",
         statement=(
