@@ -15,7 +15,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for module in (verify, claims, gate, report, bound, prove, run, audit, plan):
-    app.command(module.__name__.rpartition(".")[2])(module.command)
+    # An inequality may start with a minus sign.
+    settings = {"ignore_unknown_options": module is prove}
+    app.command(module.__name__.rpartition(".")[2], context_settings=settings)(module.command)
 
 
 def main() -> None:

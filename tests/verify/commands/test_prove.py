@@ -68,3 +68,7 @@ def test_bad_input_exits_2_with_one_message(fedgap, arguments, message):
     status, out, err = fedgap("prove", *arguments, "--json")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_an_inequality_may_start_with_a_minus_sign(fedgap):
+    assert fedgap("prove", "-x*log(x) <= 1", "--where", "-0 <= x <= 1", "--budget", 1000)[0] == 0
