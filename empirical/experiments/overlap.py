@@ -110,7 +110,7 @@ def _measure_and_bound(settings: Mapping[str, Any], execution: Execution) -> Mea
     if settings["intercept"] or settings["norm_limit"] is None or settings["theta"] == 0:
         return measured
     cells = [
-        replace(cell, extras={"bound": gap_bound({**settings, **cell.where})})
+        replace(cell, extras={"bound_at_r": gap_bound({**settings, **cell.where})})
         for cell in measured.cells
     ]
     return replace(measured, cells=cells)
