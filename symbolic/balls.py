@@ -5,7 +5,6 @@ A comparison of balls is True only when it is certain, so False may mean undecid
 
 import math
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from functools import reduce
 from numbers import Rational
 from typing import Any
@@ -89,12 +88,6 @@ def _integer_power(base: arb, exponent: int) -> arb:
     if exponent > 0 and base.contains(0):
         return reduce(arb.__mul__, [base] * exponent)
     return base**exponent
-
-
-def exact_fraction(point: arb) -> Fraction:
-    """The midpoint of a finite ball, as an exact fraction."""
-    mantissa, exponent = point.mid().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def round_up(value: arb) -> float:

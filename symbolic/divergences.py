@@ -58,10 +58,6 @@ def h_d_expr(x: Any, y: Any) -> Any:
     return _with_logarithms(_H_D, x, y)
 
 
-def kl_expr(q: Any, p: Any) -> Any:
-    return _with_logarithms(_KL, q, p)
-
-
 def h_b_ball(x: Any) -> arb:
     return enclose(_H_B, {_x: x})
 

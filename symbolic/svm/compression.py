@@ -56,7 +56,6 @@ PAPER_SLACK = K * SHRUNK_MARGIN / (4 * rho)
 PAPER_DIMENSION = 7 * LOG_BUDGET / PAPER_SLACK**2
 PAPER_GRID = 4 * n * b / (K * theta)
 PROJECTION_SLACK = (K * theta / 2 - b / N) / rho
-SCALAR_GRID = b / (K * theta / 2 - rho)
 
 LARGEST_DEVIATION = 37.0  # Q(37) is about the smallest float
 

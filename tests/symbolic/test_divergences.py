@@ -98,7 +98,6 @@ def test_expressions_agree_with_floats():
     at = {x: Fraction(1, 5), y: Fraction(7, 10)}
     for expression, value in [
         (divergences.h_d_expr(y, x), symbolic.h_d(0.7, 0.2)),
-        (divergences.kl_expr(x, y), symbolic.kl(0.2, 0.7)),
         (divergences.h_d_expr(x, 0), symbolic.h_d(0.2, 0)),
         (divergences.KlInverse(x, y), symbolic.kl_inverse(0.2, 0.7)),
     ]:

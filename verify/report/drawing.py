@@ -72,6 +72,12 @@ def _categories(panel: Panel) -> list[Any]:
     return list(dict.fromkeys(x for series in panel.series for x in series.x))
 
 
+def _slots(panel: Panel) -> int:
+    """How many places a category needs side by side: one, unless series meet in some category."""
+    filled = [x for s in panel.series for x, y in zip(s.x, s.y, strict=True) if y is not None]
+    return 1 if len(filled) == len(set(filled)) else len(panel.series)
+
+
 def _legend_columns(panel: Panel) -> int:
     longest = max((len(series.label) for series in panel.series), default=0)
     return max(1, min(3, 64 // (longest + 9)))
@@ -80,7 +86,7 @@ def _legend_columns(panel: Panel) -> int:
 def _height(panel: Panel) -> float:
     legend = 0.19 * math.ceil(len(panel.series) / _legend_columns(panel))
     if panel.kind == "rows":
-        return 1.1 + legend + len(_categories(panel)) * max(0.3, 0.11 * len(panel.series))
+        return 1.1 + legend + len(_categories(panel)) * max(0.3, 0.11 * _slots(panel))
     return 3.0 + legend
 
 
@@ -133,13 +139,14 @@ def _plot(axes: Axes, panel: Panel, index: int, categories: list[Any] | None) ->
     colour = _COLOURS[index % len(_COLOURS)]
     y = np.array(series.y, dtype=float)
     reach = _reach(series)
-    slot = 0.8 / len(panel.series)
+    slots = _slots(panel)
+    slot = 0.8 / slots
     if categories is None:
         x = np.array(series.x, dtype=float)
     else:
         x = np.array([categories.index(name) for name in series.x], dtype=float)
         if panel.kind != "lines":
-            x += (index - (len(panel.series) - 1) / 2) * slot
+            x += (index % slots - (slots - 1) / 2) * slot
     if panel.kind == "bars":
         hatch = _HATCHES[index % len(_HATCHES)]
         return axes.bar(x, y, slot, yerr=reach, color=colour, hatch=hatch, edgecolor="white")
