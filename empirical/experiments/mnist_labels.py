@@ -22,7 +22,7 @@ EVEN_SPLIT = 0.5
 LARGEST_STACK = 64
 NEAR_CHANCE = 0.45
 # For estimates of time only. The CPU's is measured on one core; the GPU's is a guess.
-IMAGES_PER_SECOND = {"cpu": 10_000, "cuda": 500_000}
+IMAGES_PER_SECOND = {"cpu": 12_000, "cuda": 500_000}
 
 PARAMETERS = (
     Parameter(

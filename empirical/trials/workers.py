@@ -1,5 +1,6 @@
 """Computing batches of trials in local processes, each with one thread."""
 
+import warnings
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
 
@@ -16,6 +17,8 @@ def compute_locally(
     """Yield (a batch's position, its outcomes) as each finishes."""
     with parallel_config("loky", inner_max_num_threads=1):
         pool = Parallel(workers if len(batches) > 1 else 1, return_as="generator_unordered")
+    # Loky takes a worker's import of PyTorch for a leak and replaces the worker, losing nothing.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
     try:
         # This limit is for trials that run in this process.
         with threadpool_limits(1):

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import sympy
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 STEP = 1e-5
+_THREAD_POOLS = ThreadpoolController()
 
 
 @cache
@@ -44,5 +46,9 @@ def minimise(
 
     start = starts[:, np.argmin(logarithm(starts))]
     options = {"maxiter": 200, "ftol": 1e-12, "gtol": 1e-7}
-    found = minimize(with_slope, start, jac=True, method="L-BFGS-B", bounds=limits, options=options)
+    # On a busy machine, BLAS threads spend far longer waiting than these tiny solves take.
+    with _THREAD_POOLS.limit(limits=1):
+        found = minimize(
+            with_slope, start, jac=True, method="L-BFGS-B", bounds=limits, options=options
+        )
     return np.asarray(found.x)

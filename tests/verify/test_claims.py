@@ -18,6 +18,10 @@ def test_every_subject_has_claims_and_false_twins():
     assert {claim.id.split(".")[0] for claim in CLAIMS if claim.twin_of} == PREFIXES
 
 
+def test_a_twin_says_so_in_its_id():
+    assert [claim.id for claim in CLAIMS if bool(claim.twin_of) != (".twin-" in claim.id)] == []
+
+
 def test_twins_and_errata_accept_only_refutation():
     for claim in CLAIMS:
         if claim.twin_of or claim.erratum:
@@ -48,7 +52,7 @@ from verify.cli import app
 app(["--help"], standalone_mode=False)
 assert not {"numpy", "sympy"} & set(sys.modules)
 app(["bound"], standalone_mode=False)
-app(["bound", "svm-gaussian", "n=1000", "K=2", "theta=1", "rho=1", "centre=0"], standalone_mode=False)
+app("bound svm-gaussian n=1000 K=2 theta=1 rho=1 centre=0".split(), standalone_mode=False)
 assert not {"torch", "numba"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

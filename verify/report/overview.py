@@ -34,6 +34,10 @@ class Overview:
     errata: list[Outcome]
     headlines: list[Outcome]
 
+    def questions(self, *, experiments: bool) -> list[Outcome]:
+        """The headlines about the experiments, or the others."""
+        return [o for o in self.headlines if o.id.startswith("experiment.") == experiments]
+
 
 def overview_of(results: Results) -> Overview:
     grouped: dict[int, list[Outcome]] = {}

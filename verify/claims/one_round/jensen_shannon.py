@@ -64,6 +64,7 @@ CLAIMS = (
         source=f"{HETEROGENEITY_PAPER}, Theorem 4",
         expected=(Verdict.HOLDS,),
         check=on_federations(THEOREM_4_PRINTED, where=from_size(10)),
+        headline="Does the Jensen-Shannon bound, Theorem 4, hold?",
     ),
     Claim(
         id="js.theorem-4.sharp",

@@ -134,7 +134,7 @@ def holds(
 def twin(
     of: str, change: str, statement: str, points: Points, pairs: Callable[[Point], Pairs]
 ) -> Claim:
-    claim = holds(f"{of}.{change}", statement, DERIVED_HERE, points, pairs)
+    claim = holds(f"{of}.twin-{change}", statement, DERIVED_HERE, points, pairs)
     return replace(claim, expected=(Verdict.REFUTED,), twin_of=f"svm.{of}")
 
 

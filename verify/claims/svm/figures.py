@@ -249,7 +249,7 @@ CLAIMS = (
         check=lambda context: _ordered(context, FIGURES, _ORDERED_FORMS),
     ),
     Claim(
-        id="svm.figures.explicit.reversed",
+        id="svm.figures.explicit.twin-reversed",
         statement="At those settings the explicit forms are the smaller for the more homogeneous "
         "setup.",
         source=DERIVED_HERE,

@@ -113,7 +113,7 @@ CLAIMS = (
         check=_halls_condition,
     ),
     Claim(
-        id="svm.setups.divisible",
+        id="svm.setups.twin-divisible",
         statement="Mixing weights exist exactly when $r > 1$ or $M$ divides $K$.",
         source=DERIVED_HERE,
         expected=(Verdict.REFUTED,),

@@ -8,8 +8,9 @@ from empirical.experiment import find_experiment
 from empirical.neural.devices import NEEDS_TORCH, choose_device, has_torch
 from empirical.results import HETEROGENEOUS, Cell, ExperimentResult
 from empirical.statistics import Estimate
-from verify.charts import Chart, Panel, Series, Table
+from verify.charts import Chart, Panel, Table
 from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim, Context
+from verify.claims.experiments.measuring import continued, series
 from verify.evidence import Evidence, Finding, Verdict
 from verify.judges.measurements import cell_error_level, judge_means
 
@@ -18,7 +19,7 @@ SOURCE = f"{HETEROGENEITY_PAPER}, Experiment 3 and Figure 10"
 QUICK_SIZE = {"n": 256, "rounds": 20, "runs": 8, "alpha": (0, 0.5)}
 # Set from throughput alone: the most whole batches that keep the paper's rounds, runs and alphas
 # within 30 CPU-minutes.
-CPU_SIZE = {"n": 448}
+CPU_SIZE = {"n": 576}
 CHANCE = 0.5
 TWIN_MARGIN = 0.1
 # An effect this weak can land on either side; the gate watches the estimates.
@@ -47,9 +48,7 @@ def _check(judge: Callable[[ExperimentResult], Finding]) -> Callable[[Context], 
         if not has_torch():
             return Finding(Verdict.NOT_RUN, Evidence(summary=f"Not run: {NEEDS_TORCH}."))
         result = context.shared(_measure)
-        finding = judge(result)
-        sentences = [finding.evidence.summary, _size(result), *result.warnings]
-        return finding.adding(summary=" ".join(sentences))
+        return continued(judge(result), _size(result), *result.warnings)
 
     return check
 
@@ -91,15 +90,10 @@ def _figure(result: ExperimentResult) -> Chart:
     cells = result.cells
 
     def panel(label: str, estimates: Sequence[Estimate], reference: float | None = None) -> Panel:
-        series = Series(
-            label=f"{cells[0].where['n']:,} images a client, {result.settings['rounds']} rounds",
-            x=[float(cell.where["alpha"]) for cell in cells],
-            y=[estimate.mean for estimate in estimates],
-            low=[estimate.low for estimate in estimates],
-            high=[estimate.high for estimate in estimates],
-        )
+        size = f"{cells[0].where['n']:,} images a client, {result.settings['rounds']} rounds"
+        line = series(size, [float(cell.where["alpha"]) for cell in cells], estimates)
         x_label = "alpha (0 is the most heterogeneous)"
-        return Panel(series=[series], x_label=x_label, y_label=label, reference=reference)
+        return Panel(series=[line], x_label=x_label, y_label=label, title=size, reference=reference)
 
     def means(measure: str) -> list[Estimate]:
         return [cell.estimate(HETEROGENEOUS, measure) for cell in cells]

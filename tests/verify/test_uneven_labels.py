@@ -5,15 +5,15 @@ import pytest
 
 from empirical.results import ExperimentResult, paired_cell
 from verify.claim import Context
-from verify.claims import label_heterogeneity
+from verify.claims.experiments import uneven_labels
 from verify.evidence import Verdict
 
-GAP = label_heterogeneity.CLAIMS[0]
+GAP = uneven_labels.CLAIMS[0]
 
 
 def test_without_torch_every_claim_is_not_run_and_says_why(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    for claim in label_heterogeneity.CLAIMS:
+    for claim in uneven_labels.CLAIMS:
         finding = claim.check(Context())
         assert finding.verdict == Verdict.NOT_RUN
         assert "PyTorch" in finding.evidence.summary
@@ -38,7 +38,7 @@ def test_the_verdict_follows_a_planted_effect(monkeypatch, effect, verdict):
     result = ExperimentResult(
         experiment="", settings=settings, cells=cells, extras={"device": "cpu"}
     )
-    monkeypatch.setattr(label_heterogeneity, "_measure", lambda context: result)
+    monkeypatch.setattr(uneven_labels, "_measure", lambda context: result)
     finding = GAP.check(Context())
     assert finding.verdict == verdict
     assert ("runs would decide" in finding.evidence.summary) == (verdict == Verdict.INCONCLUSIVE)
