@@ -68,12 +68,7 @@ class Form:
     @cached_property
     def text(self) -> str:
         def show(monomial: Monomial, size: fmpq) -> str:
-            powers = [
-                atom
-                if power == 1
-                else f"{atom}^{power if power == abs(int(power)) else f'({power})'}"
-                for atom, power in monomial
-            ]
+            powers = [_show_power(atom, as_fmpq(power)) for atom, power in monomial]
             return "*".join(powers if size == 1 and powers else [str(size), *powers])
 
         parts = [f"{'-' if c < 0 else '+'} {show(m, abs(c))}" for m, c in self.terms.items()]
@@ -210,6 +205,13 @@ class Form:
 
 def as_fmpq(exponent: Exponent) -> fmpq:
     return fmpq(exponent.numerator, exponent.denominator)
+
+
+def _show_power(atom: Atom, power: fmpq) -> str:
+    """Takes an fmpq, because Python refuses to print an int of many digits."""
+    if power == 1:
+        return atom
+    return f"{atom}^{power}" if power > 0 and power.q == 1 else f"{atom}^({power})"
 
 
 def times(left: Monomial, right: Monomial) -> Monomial:

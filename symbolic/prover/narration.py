@@ -13,6 +13,7 @@ from symbolic.prover.goals import Goal, Positivity
 MOST_STEPS = 24
 MOST_TERMS_SHOWN = 14
 MOST_CHARACTERS_SHOWN = 120
+LONGEST_TYPESET = 2000
 
 
 def _describe_bound(wall: Form) -> str:
@@ -81,8 +82,11 @@ def _as_latex(goal: Positivity) -> str:
     shown = (
         Form(dict(list(goal.form.terms.items())[: MOST_TERMS_SHOWN // 2])) if long else goal.form
     )
+    relation = " > 0" if goal.strict else r" \geq 0"
+    if len(shown.text) > LONGEST_TYPESET:
+        return r"\cdots" + relation
     formula = sympy.latex(_as_sympy(shown), ln_notation=True) + (r" + \cdots" if long else "")
-    return str(formula + (" > 0" if goal.strict else r" \geq 0"))
+    return str(formula + relation)
 
 
 def _main_steps(trail: Sequence[CheckedStep]) -> list[CheckedStep]:

@@ -17,6 +17,12 @@ MOST_VARIABLES = 4
 MOST_COMPARISONS = 32
 LARGEST_COORDINATE = fmpq(10**50)
 
+_NOT_CONSTANTS = {
+    "e": "; for Euler's number write exp(1)",
+    **dict.fromkeys(["pi", "\u03c0"], "; pi is a variable here, so add '3.14159 < pi < 3.1416'"),
+    **dict.fromkeys(["inf", "infinity", "oo"], "; a bound cannot be infinite"),
+}
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -158,9 +164,10 @@ def read_problem(inequality: str, where: Sequence[str]) -> Problem:
         if bound is not None and bound.variables & set(_unbounded(cells[0])):
             cells = _cut(cells, bound, condition.strict)
     if loose := _unbounded(cells[0]):
-        hint = "; for Euler's number write exp(1)" if {"e", "E"} & set(loose) else ""
+        hint = "".join(dict.fromkeys(_NOT_CONSTANTS.get(name.lower(), "") for name in loose))
+        example = next((name for name in loose if name.lower() not in _NOT_CONSTANTS), "x")
         raise InputError(
             f"{' and '.join(loose)} must be bounded on both sides, below 1e50 in size, "
-            f"by a condition such as '0 <= {loose[0]} <= 1'{hint}"
+            f"by a condition such as '0 <= {example} <= 1'{hint}"
         )
     return Problem(tuple(comparisons), tuple(others), tuple(cells))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
+import numpy as np
+
 from symbolic.derivation import Step
 from symbolic.errors import InputError
 from symbolic.prover.cells import Box
@@ -62,7 +64,7 @@ def prove(
     {'x': Fraction(1, 2)}
     """
     check_budget(budget)
-    conditions = [where] if isinstance(where, str) else list(where)
+    conditions = [where] if isinstance(where, str) or not isinstance(where, Iterable) else [*where]
     end = now() + budget
     problem: Problem | None = None
     proofs: dict[Statement, Move] = {}
@@ -108,6 +110,7 @@ def prove(
     return Outcome(verdict="inconclusive", summary=note, open_regions=regions)
 
 
+@np.errstate(all="ignore")  # floats only steer the search, so they may overflow
 def _decide(problem: Problem, proofs: dict[Statement, Move], budget: float) -> str:
     """Fill in ``proofs``, and return what the summary should add."""
     nodes = [node for each in problem.comparisons for node in each.nodes]

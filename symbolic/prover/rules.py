@@ -11,7 +11,7 @@ from typing import Any
 
 from symbolic.errors import InputError
 from symbolic.prover.cells import Cell
-from symbolic.prover.effort import Stuck
+from symbolic.prover.effort import Stuck, watch_clock
 from symbolic.prover.factors import factorise, is_zero, primitive
 from symbolic.prover.forms import Form
 from symbolic.prover.goals import Goal, Positivity, halves, has_positive_coefficients, holds_on_box
@@ -23,6 +23,7 @@ from symbolic.prover.translation import Inequality, Translator
 Move = dict[str, Any]
 
 MOST_CASE_SPLITS = 4
+MOST_OPEN_BOXES = 1000
 
 
 def apply_rule(goal: Goal, move: Mapping[str, Any]) -> Sequence[Goal]:
@@ -104,7 +105,9 @@ def _balls(goal: Goal, cuts: str) -> list[Goal]:
     axes = {str(index): name for index, name in enumerate(goal.cell.free)}
     boxes = [{name: goal.cell.box[name] for name in goal.cell.free}]
     for cut in cuts:
+        watch_clock()
         _require(bool(boxes), "there are more cuts than boxes")
+        _require(len(boxes) <= MOST_OPEN_BOXES, "the boxes are halved too often")
         box = boxes.pop()
         if cut in axes:
             boxes += reversed(halves(box, axes[cut]))

@@ -137,8 +137,7 @@ class Samples:
             result: Floats = columns[node.name] if node.name else _FLOAT[node.operation](*operands)
             return result
 
-        with np.errstate(all="ignore"):
-            return expression.evaluate(apply)
+        return expression.evaluate(apply)
 
 
 def _times(a: Floats, b: Floats) -> Floats:
@@ -158,7 +157,6 @@ _FLOAT: dict[str, Callable[..., Floats]] = {
 }
 
 
-@np.errstate(all="ignore")
 def _estimate(form: Form, columns: Columns, count: int, known: Powers) -> tuple[Floats, Floats]:
     """``known`` keeps the powers of atoms that have been estimated at these points."""
 

@@ -149,7 +149,27 @@ FUNCTIONS: dict[str, tuple[int | None, Callable[..., Node]]] = {
     "kl": (2, lambda q, p: _minus_cross_entropy(q, q) - _minus_cross_entropy(q, p)),
 }
 _SPELLINGS = {name.lower(): name for name in FUNCTIONS} | {"ln": "log", "hd": "h_D", "hb": "h_b"}
-_SIGNS = {"**": "^", "\u2264": "<=", "\u2265": ">=", "\u2212": "-", "==": "="}
+_SIGNS = {
+    "**": "^",
+    "==": "=",
+    **dict.fromkeys("\u2264\u2266\u2a7d", "<="),
+    **dict.fromkeys("\u2265\u2267\u2a7e", ">="),
+    **dict.fromkeys("\u2212\u2013", "-"),
+    **dict.fromkeys("\u00b7\u00d7\u2217\u22c5", "*"),
+    "\u00f7": "/",
+}
+# What to say when reading stops at text that starts like this.
+_ADVICE = {
+    r"(?<=[0-9]),[0-9]": "write numbers like 1234.5, and give conditions one at a time",
+    r"[,;&\u2208]|(and|in)\b": "give conditions one at a time, each like '0 <= x <= 1'",
+    r"!=|\u2260": "for x != y write abs(x - y) > 0",
+    r"(?<==)[<>]": "write <= or >=",
+    r"[|\u2016]": "write abs(x) and kl(q, p)",
+    r"\u221a": "write sqrt(x)",
+    r"[\u00b2\u00b3\u00b9\u2070-\u207b]": "write powers with ^",
+    r"[\\${}\[\]]": "write plain text with round brackets, not LaTeX",
+    r"\u221e": "a bound cannot be infinite",
+}
 _RELATIONS = ("<=", "<", ">=", ">", "=")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
@@ -169,10 +189,16 @@ class _Parser:
         self.tokens = list(_TOKEN.finditer(text))[::-1]
         self.depth = 0
 
-    def fail(self, expected: str) -> NoReturn:
+    def fail(self, expected: str, before_operand: str = "") -> NoReturn:
         found = "the end"
         if self.tokens:
-            found = f"{self.tokens[-1][0]!r} at character {self.tokens[-1].start() + 1}"
+            token = self.tokens[-1]
+            advice = [
+                a for p, a in _ADVICE.items() if re.compile(p).match(self.text, token.start())
+            ]
+            if before_operand and (token.lastgroup or token[0] == "("):
+                advice.append(before_operand)
+            found = "; ".join([f"{token[0]!r} at character {token.start() + 1}", *advice[:1]])
         raise InputError(f"cannot read {self.text!r}: expected {expected}, found {found}")
 
     def take(self, *signs: str) -> str | None:
@@ -183,10 +209,8 @@ class _Parser:
         return sign
 
     def finish(self) -> None:
-        if self.tokens and self.tokens[-1][0] in (",", "and", "in", "&"):
-            self.fail("the end (give conditions one at a time, each like '0 <= x <= 1')")
         if self.tokens:
-            self.fail("an operator (write products with *)")
+            self.fail("an operator", "write products with *")
 
     def sum(self) -> Node:
         total = self.product()
@@ -252,7 +276,7 @@ class _Parser:
 
     def close(self) -> None:
         if not self.take(")"):
-            self.fail("')' or an operator (write products with *)")
+            self.fail("')' or an operator", "write products with *")
 
 
 def parse_expression(text: str) -> Node:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 from flint import fmpq
@@ -134,8 +133,7 @@ class Tactics:
             size, doubt = self._estimate(given, goal.cell)
             if not np.any(size > doubt):
                 yield 0, {"rule": "exclude", "given": index}
-            with np.errstate(all="ignore"):
-                ratios = np.nan_to_num((value + error) / size, posinf=1e300, neginf=-1e300)
+            ratios = np.nan_to_num((value + error) / size, posinf=1e300, neginf=-1e300)
             clear = (np.abs(size) > 1e7 * doubt) & np.isfinite(value + error)
             low = ratios[clear & (size < 0)].max(initial=0.0) * (1 - 1e-6)
             high = ratios[clear & (size > 0)].min(initial=1e300) * (1 + 1e-6)
@@ -223,7 +221,7 @@ def _planes_through(points: list[tuple[fmpq, ...]], cell: Cell, used: frozenset[
     return [
         sum(
             (Form.variable(name) * sign for name, sign in normals[index].items()),
-            -Form.constant(fmpq(*Fraction(level).as_integer_ratio())),
+            -Form.constant(fmpq(level)),
         )
         for (index, level), _ in counts.most_common(2)
     ]

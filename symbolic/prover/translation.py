@@ -163,8 +163,13 @@ class Translator:
     def _apply(self, node: Node, operands: list[Value]) -> Value:
         self._node = node
         if Infinite.LOG_OF_ZERO_OVER_ZERO in operands:
-            if node.operation == "multiply" and ZERO in operands:
-                return ZERO
+            match node.operation, operands:
+                case "multiply", _ if ZERO in operands:
+                    return ZERO
+                case "add" | "multiply", _:
+                    return Infinite.LOG_OF_ZERO_OVER_ZERO
+                case "divide", [_, Form() as divisor] if self.sign(divisor):
+                    return Infinite.LOG_OF_ZERO_OVER_ZERO
             raise Undefined("it divides by zero")
         match node.operation, operands:
             case "number", []:

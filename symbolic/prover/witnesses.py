@@ -11,7 +11,8 @@ from symbolic.errors import InputError
 from symbolic.prover.cells import Cell
 from symbolic.prover.effort import OutOfTime, Stuck
 from symbolic.prover.forms import Form, Point
-from symbolic.prover.problem import Problem
+from symbolic.prover.goals import holds_on_box
+from symbolic.prover.problem import Problem, Statement
 from symbolic.prover.rules import as_inequality
 from symbolic.prover.sampling import Floats, Samples, as_exact, as_float, complete, simplest_between
 from symbolic.prover.syntax import Comparison, Node
@@ -158,29 +159,32 @@ def _check_divisor(examiner: Examiner, samples: Samples, divisor: Node) -> None:
     if not values.min() < 0 < values.max():
         return
     below, above = rows[values.argmin()], rows[values.argmax()]
-    for _ in range(12):
+    for _ in range(10):
         line = np.linspace(below, above, 17)
         crossing = max(1, int(np.argmax(samples.values(divisor, line) >= 0)))
         below, above = line[crossing - 1], line[crossing]
-    margin = 1e-11 * np.abs(above) + 1e-13 * np.ptp(rows, axis=0) + 1e-300
+    margin = 1e-11 * np.abs(above) + 2 * np.abs(above - below) + 1e-300
     nearby = {
         name: simplest_between(as_exact(x - gap), as_exact(x + gap))
         for name, x, gap in zip(samples.cell.free, above, margin, strict=True)
     }
     with suppress(Refuted):  # beside a pole, being undefined is the news
         examiner.examine(complete(samples.cell, nearby))
+    ends = [samples.exact(row) for row in (below, above)]
     try:
-        ends = [Translator(Cell.single(samples.exact(row))) for row in (below, above)]
-        wide = [
-            Translator(Cell.single(samples.exact(rows[i])))
-            for i in (values.argmin(), values.argmax())
-        ]
-        changes = {exact.sign(exact.translate(divisor)) for exact in ends + wide} >= {-1, 1}
+        signs = {at.sign(at.translate(divisor)) for at in map(Translator, map(Cell.single, ends))}
     except Stuck:
         return
-    if changes and (_allowed(problem, samples, np.array([below, above])) == 1).all():
-        place = ", ".join(f"{n} = {as_float(x):.9g}" for n, x in samples.exact(above).items())
+    if signs == {-1, 1} and _joined_in_domain(problem, samples.cell, *ends):
+        place = ", ".join(f"{name} = {as_float(x):.9g}" for name, x in ends[1].items())
         raise InputError(f"the inequality is undefined near {place}: a divisor changes sign")
+
+
+def _joined_in_domain(problem: Problem, cell: Cell, a: Point, b: Point) -> bool:
+    """Whether the domain surely holds the segment. A condition may leave out just the pole."""
+    box = {name: (min(a[name], b[name]), max(a[name], b[name])) for name in cell.free}
+    conditions = (Statement(each, (), cell, edge=False) for each in problem.conditions)
+    return cell.contains(a) and cell.contains(b) and all(holds_on_box(c, box) for c in conditions)
 
 
 def _zoom(problem: Problem, samples: Samples, start: Floats) -> tuple[Floats, float]:
@@ -209,7 +213,6 @@ def probe_edges(examiner: Examiner) -> None:
             )
 
 
-@np.errstate(all="ignore")
 def hunt(examiner: Examiner, cells: list[Samples]) -> None:
     """Examine the points that seem undefined, then those that seem false."""
     problem = examiner.problem

@@ -53,6 +53,8 @@ def command(
 def _prove(
     inequality: str, where: list[str], budget: float, save: Path | None, steps: bool
 ) -> dict[str, Any]:
+    from flint import fmpq
+
     from empirical.files import write_atomically
     from symbolic.prover.proving import prove
 
@@ -64,7 +66,8 @@ def _prove(
         "inequality": inequality,
         "where": where,
         "summary": outcome.summary,
-        "witness": {name: str(value) for name, value in outcome.witness.items()},
+        # Through fmpq, because Python refuses to print an int of many digits.
+        "witness": {n: str(fmpq(*x.as_integer_ratio())) for n, x in outcome.witness.items()},
         "open_regions": outcome.open_regions,
         "steps": outcome.outline if steps else [],
         "saved": str(save) if save and outcome.certificate else None,
@@ -88,8 +91,8 @@ def _replay(path: Path, budget: float) -> dict[str, Any]:
 
 def _print(answer: dict[str, Any]) -> None:
     domain = f" where {', '.join(answer['where'])}" if answer["where"] else ""
-    print(f"{answer['verdict']}: {answer['inequality']}{domain}")
-    print(answer["summary"])
+    for line in (f"{answer['verdict']}: {answer['inequality']}{domain}", answer["summary"]):
+        print(*line.split())  # a carriage return in a certificate would hide part of its statement
     for line in answer.get("steps", []):
         print(line)
     regions = answer.get("open_regions", [])

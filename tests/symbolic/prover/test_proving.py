@@ -82,6 +82,12 @@ def test_a_named_inequality_is_proved_and_is_sharp_to_one_per_cent(larger, small
         ("y^2 <= x", ["0 <= x <= 1", "0 <= y <= sqrt(x)"]),
         ("sqrt(x^2) = abs(x)", box("x", -1, 1)),
         ("exp(1) < 2.72", []),
+        ("p*log2(p/q) >= (p - q)/log(2)", box("pq")),
+        ("p*(log(p/q) - 1) + q >= 0", box("pq")),
+        # Each divisor changes sign, but only where a condition leaves the point out.
+        ("(exp(x) - 1)/x >= 1/2", ["-1 <= x <= 2", "abs(x) > 0"]),
+        ("(x - y)/(log(x) - log(y)) > 0", ["0 < x < 1", "0 < y < 1", "abs(x - y) > 0"]),
+        ("(3*x - 1)/(3*x - 1) = 1", ["0 <= x <= 1", "abs(3*x - 1) > 1e-20"]),
     ],
 )
 def test_other_true_inequalities_are_proved(inequality, where):
@@ -123,6 +129,10 @@ def test_conventions_at_an_edge(inequality):
         ("1/(x - 0.37)^2 >= 0", box("x"), "undefined at x = 37/100: it divides by zero"),
         ("x/x >= 1", box("x"), "undefined at x = 0"),
         ("1/(x^2 - 1/2) <= 1e9", box("x"), "undefined near x = 0.7071067"),
+        ("1/(x^2 - 1/2) <= 1e9", ["0 <= x <= 1", "x^3 < 1/2"], "undefined near x = 0.7071067"),
+        ("log2(x/y) + 1 <= 1e9", ["x = 0", "y = 0"], "divides by zero"),
+        ("x*(log(x/y)/y) <= 1e9", ["x = 0", "y = 0"], "divides by zero"),
+        ("1 >= 0", None, "as text"),
         ("sqrt((x - 0.3)^2 - 1e-14) >= 0", box("x"), "undefined at x = 3/10"),
         ("log(x^2) <= 1", box("x", -1, 1), "x = 0: it takes the logarithm of zero"),
         ("0*log(x - 2) >= 0", box("x"), "logarithm of a negative number"),
@@ -154,6 +164,18 @@ def test_the_budget_is_a_positive_number(budget):
 def test_an_exponent_of_5000_digits_is_survived():
     outcome = prove("exp((1e999*x)^5) >= 1 + (1e999*x)^5", box("x"), budget=0.1)
     assert outcome.verdict == "inconclusive"
+
+
+def test_numbers_too_long_for_python_to_print_are_survived():
+    roots = "*".join(f"x^(1/(1e999 + {k}))" for k in (1, 3, 7, 9, 11, 13))
+    assert prove(f"{roots} >= x", box("x")).verdict == "proved"
+    assert len(prove("(1e999*x)^5 >= x^6", box("x")).steps) > 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("inequality", ["exp(exp(exp(exp(x)))) >= x", "x^x <= 1e999"])
+def test_floats_that_overflow_print_no_warning(inequality):
+    assert prove(inequality, "1 <= x <= 1e40", budget=0.3).verdict != "proved"
 
 
 def test_the_region_left_open_holds_the_hard_point():

@@ -154,6 +154,11 @@ def test_a_forged_proof_is_rejected(inequality, where, proof):
     assert not check_certificate(certificate(inequality, where, proof))
 
 
+def test_endless_halving_is_rejected_before_it_fills_the_memory():
+    replay = check_certificate(certificate("x >= 0", OPEN, step("balls", cuts="0" * 5000)))
+    assert "halved too often" in replay.reason
+
+
 @pytest.fixture(scope="module")
 def genuine():
     return prove("h_b(x) <= log(2)", "0 <= x <= 1", budget=1e4).certificate

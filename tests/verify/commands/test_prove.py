@@ -23,6 +23,20 @@ def test_a_refutation_exits_1_with_an_exact_witness(fedgap, tmp_path):
     assert not (tmp_path / "no").exists()
 
 
+def test_a_witness_of_6000_digits_is_printed(fedgap):
+    total = " + ".join(f"y/(1e999 + {k})" for k in (1, 3, 7, 9, 11, 13))
+    where = ("--where", f"x = {total}", "--where", "y = 1")
+    status, out, _ = fedgap("prove", "x <= 0", *where, "--json")
+    assert (status, len(json.loads(out)["witness"]["x"]) > 6000) == (1, True)
+
+
+def test_a_certificate_cannot_hide_part_of_its_statement(fedgap, tmp_path):
+    proof = [{"rule": "balls", "cuts": "."}]
+    hidden = {"format_version": 1, "inequality": "2 +\r1 >= 2", "where": [], "proof": proof}
+    (tmp_path / "file.json").write_text(json.dumps(hidden))
+    assert fedgap("prove", "--replay", tmp_path / "file.json")[1].startswith("proved: 2 + 1 >= 2\n")
+
+
 def test_a_spent_budget_exits_3_and_says_what_is_open(fedgap):
     status, out, _ = fedgap("prove", *TRUE[:3], "--budget", 1e-9)
     assert status == 3
