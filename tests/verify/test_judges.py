@@ -7,7 +7,7 @@ from empirical.statistics import student_interval
 from symbolic.derivation import Step
 from verify.judges.derivations import judge_steps
 from verify.judges.instances import judge_instances
-from verify.judges.measurements import judge_means
+from verify.judges.measurements import cell_error_level, judge_means
 
 
 def instances_verdict(pairs, recheck=lambda pair: [(arb(pair[0]), arb(pair[1]))]):
@@ -58,3 +58,10 @@ def test_one_unchecked_step_spoils_a_proof():
     good, bad = Step("a", "x", True), Step("b", "y", False)
     verdicts = [judge_steps(steps).verdict for steps in ([good], [good, bad], [])]
     assert verdicts == ["proved", "inconclusive", "inconclusive"]
+
+
+def test_a_claim_splits_its_error_level_over_its_cells():
+    assert cell_error_level(4) == pytest.approx(0.00025)
+    cells = {name: student_interval(-9, 1, 99, error_level=0.001) for name in "ab"}
+    with pytest.raises(ValueError, match="narrower"):
+        judge_means(cells, runs=100, below=0)
