@@ -1,6 +1,7 @@
 """The ``fedgap`` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -14,6 +15,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        print(f"fedgap {metadata.version('fedgap')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Typer calls this before each command."""
+
+
 for module in (verify, claims, gate, report, bound, prove, run, audit, plan):
     # An inequality may start with a minus sign.
     settings = {"ignore_unknown_options": module is prove}

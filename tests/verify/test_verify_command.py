@@ -1,5 +1,6 @@
 import json
 import shlex
+from importlib import metadata
 
 import pytest
 
@@ -97,3 +98,7 @@ def test_the_plugin_runs_own_claims_into_a_report_and_a_baseline(pytester, fedga
     status, out, _ = fedgap("gate", "out/results.json", "--baseline", "b.json", "--update")
     assert status == 1
     assert "own.wrong" in out
+
+
+def test_version(fedgap):
+    assert fedgap("--version")[:2] == (0, f"fedgap {metadata.version('fedgap')}\n")

@@ -46,7 +46,7 @@ def _cost(context: Context) -> float:
 def _check(judge: Callable[[ExperimentResult], Finding]) -> Callable[[Context], Finding]:
     def check(context: Context) -> Finding:
         if not has_torch():
-            return Finding(Verdict.NOT_RUN, Evidence(summary=f"Not run: {NEEDS_TORCH}."))
+            return Finding(Verdict.NOT_RUN, Evidence(summary=f"Skipped because {NEEDS_TORCH}."))
         result = context.shared(_measure)
         return continued(judge(result), _size(result), *result.warnings)
 
