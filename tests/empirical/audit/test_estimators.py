@@ -161,3 +161,24 @@ def test_heterogeneity_is_found_at_the_level_that_has_it(rng):
     assert [row.observed for row in found] == pytest.approx([0.5, 1, 0, 0])
     assert [row.p_value for row in found] == [0.01, 0.01, 1, 1]
     assert found[1].random_mean == pytest.approx(1 / 79, rel=0.4)
+
+
+def test_a_heavy_group_costs_degrees_of_freedom():
+    """Kish's effective size of the weights 3, 1, 1, 1 is 6^2 / 12 = 3."""
+    mean = GroupMean.of(np.array([0.0, -1, 0, 1]), np.array([3.0, 1, 1, 1]), np.arange(4))
+    found = mean.interval(0.05)
+    assert found.low == pytest.approx(stats.t.ppf(0.025, 2) * found.standard_error)
+
+
+def test_many_known_clients_do_not_make_up_for_few_new_ones():
+    tree, new = clients_of([1] * 33), [0.4, 0.5, 0.6]
+    roles = roles_from_training(tree, np.arange(33) >= 3)
+    total = ModelLosses(tree, roles, np.append(new, np.zeros(30)), scoring()).layer(None)
+    assert total.low == pytest.approx(stats.ttest_1samp(new, 0).confidence_interval().low)
+
+
+def test_luck_that_a_whole_run_shares_is_not_averaged_away_by_the_clients(rng):
+    tree = clients_of([5] * 100)
+    roles, luck = rotating_roles(tree, 40, 0.2, rng), rng.random(40)
+    points = RunLosses(tree, roles, luck[:, None] * (roles < 2), scoring()).layer(1)
+    assert points.standard_error == pytest.approx(stats.sem(luck), rel=0.2)

@@ -92,3 +92,30 @@ def test_the_log_loss_is_in_nats_and_needs_probabilities():
     np.testing.assert_allclose(losses, np.log([2, 4]))
     with pytest.raises(InputError, match="needs probabilities"):
         row_losses(labels, labels, 2, "log")
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize(("weights", "winner"), [([0.8, 0.1, 0.1], 0), ([0.4, 0.3, 0.3], 1)])
+def test_the_svm_sides_with_the_greater_weight_of_clients(intercept, weights, winner):
+    """Three clients of one row each. Only the intercept, or only the slope, can learn."""
+    features = np.full((3, 1), 0.0 if intercept else 1.0)
+    rows = {"features": features, "labels": np.array([0, 1, 1]), "starts": np.arange(4)}
+    training = TrainingSet(**rows, weights=np.array(weights), classes=2, seed=0)
+    predict = choose_model("svm", {"intercept": intercept})[0](training)
+    assert predict(features).tolist() == [winner] * 3
+
+
+def test_a_torch_round_against_the_weighted_gradients_of_the_clients():
+    torch = pytest.importorskip("torch")
+
+    def from_zero(features, classes):
+        layer = torch.nn.Linear(features, classes, bias=False)
+        torch.nn.init.zeros_(layer.weight)
+        return layer
+
+    training = three_classes()
+    descents = [rows.T @ (np.eye(3)[y] - 1 / 3) / len(y) for rows, y in training.clients]
+    model = 0.5 * np.average(descents, axis=0, weights=training.weights)
+    predict = TorchFedAvg(from_zero, rounds=1, step=0.5)(training)
+    expected = special.softmax(training.features @ model, axis=1)
+    np.testing.assert_allclose(predict(training.features), expected, rtol=1e-5)

@@ -1,14 +1,15 @@
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from empirical.data.images import locate_images
+from empirical.data.images import load_images, locate_images
 from empirical.experiments import mnist_private
 from empirical.hierarchy.private import clipped_mean, private_mean
-from empirical.hierarchy.tilted_digits import tilted_digits
+from empirical.hierarchy.tilted_digits import TiltedDigits, tilted_digits
 from empirical.trials.execution import Execution
 
 
@@ -75,3 +76,23 @@ def test_the_experiment_trades_accuracy_for_privacy(fedgap):
     for arm in loose["arms"].values():
         assert arm["accuracy"] > 0.85
         assert arm["region_gap"] + arm["client_gap"] + arm["point_gap"] == pytest.approx(arm["gap"])
+
+
+def test_one_private_image_does_not_move_the_features_of_the_others(monkeypatch):
+    source = locate_images({"digits": (6, 9), "dataset": "mnist", "folder": None})
+    before, images = tilted_digits(source, 8).points, load_images(source)
+    changed = images.test_images.copy()
+    changed[0] = 255
+    neighbour = replace(images, test_images=changed)
+    monkeypatch.setattr("empirical.hierarchy.tilted_digits.load_images", lambda _: neighbour)
+    after = TiltedDigits(source, 8).points
+    assert not np.allclose(after[:, 0], before[:, 0])
+    np.testing.assert_allclose(after[:, 1:], before[:, 1:], atol=1e-9)
+
+
+def test_each_measure_comes_from_its_own_depth(monkeypatch):
+    monkeypatch.setattr(TiltedDigits, "risks", lambda *_: [0.4, 0.25, 0.15, 0.13])
+    (cell,) = mnist_private.EXPERIMENT.run(execution=Execution(jobs=1), epsilon=1, runs=1).cells
+    expected = {"accuracy": 0.6, "risk": 0.4, "train_risk": 0.13, "gap": 0.27}
+    expected |= {"region_gap": 0.15, "client_gap": 0.1, "point_gap": 0.02}
+    assert {name: cell.arms["private"][name][0] for name in expected} == pytest.approx(expected)

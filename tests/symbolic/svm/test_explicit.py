@@ -1,6 +1,8 @@
 import json
 import math
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -14,6 +16,7 @@ from scipy.stats import norm
 from symbolic import InputError, evaluate_bound
 from symbolic.svm.clients import SvmClient
 from symbolic.svm.explicit import FORMS, svm_gap_bound
+from symbolic.svm.jensen_shannon import svm_js_bound
 from symbolic.svm.sharp import sharp_risk_estimates, svm_risk_bound
 from symbolic.svm.voters import Voters
 
@@ -207,3 +210,18 @@ def test_voters_match_the_averaged_model_over_every_sample(n, cells, tenths):
     (client,), mean = voters.clients(centred=True), features.mean(axis=0)
     assert client.centre == pytest.approx(np.linalg.norm(mean))
     assert client.radius == pytest.approx(np.linalg.norm(features[0] - mean))
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        partial(svm_js_bound, train_risk=0.05),
+        partial(svm_risk_bound, train_risk=0.05),
+        partial(svm_gap_bound, form="gaussian"),
+        partial(svm_gap_bound, form="rademacher-pooled"),
+    ],
+)
+def test_a_count_of_clients_equals_listing_them_one_by_one(bound):
+    near, far = SvmClient(radius=1, centre=1), SvmClient(radius=5, centre=2)
+    counted = bound([near, replace(far, count=3)], n=500, theta=1).value
+    assert counted == pytest.approx(bound([near, far, far, far], n=500, theta=1).value, rel=1e-6)

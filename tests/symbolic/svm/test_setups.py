@@ -3,6 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from scipy.stats import halfnorm
 
 from symbolic import InputError
 from symbolic.svm.setups import largest_placement, svm_setup, weights_exist
@@ -63,3 +64,10 @@ def test_both_balls_hold_centres_in_the_plane():
     assert (printed.radius, printed.centre) == pytest.approx((5, 5**0.5))
     assert (midpoint.radius, midpoint.centre) == pytest.approx((4, 2))
     assert midpoint.rms_norm**2 == pytest.approx((1 + 25 + (13**0.5 + 1) ** 2) / 3)
+
+
+def test_the_stated_norm_covers_the_farthest_points_of_a_gaussian_radius():
+    (client,) = svm_setup(K=2, M=2, r=2).clients([1, 3], rho=0.5, sigma=2)
+    reach = np.array([1.5, 3.5])
+    mean_square = np.mean(reach**2 + 2 * reach * halfnorm.mean(scale=2) + 2**2)
+    assert mean_square <= client.rms_norm**2 == pytest.approx((3.5**2 + 5.5**2) / 2)

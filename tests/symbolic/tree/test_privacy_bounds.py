@@ -85,3 +85,9 @@ def test_binary_randomized_response_is_half_the_any_delta_bound():
 def test_the_derivation_rejects_a_halved_constant(monkeypatch, constant):
     monkeypatch.setattr(privacy, constant, getattr(privacy, constant) / 2)
     assert sum(not step.checked for step in privacy.derive_step_constants()) == 1
+
+
+@pytest.mark.parametrize("loss_range", [0.5, 10])
+def test_a_bound_is_vacuous_only_at_the_range_of_the_loss(loss_range):
+    assert not dp(epsilon=1, loss_range=loss_range)["vacuous"]
+    assert dp(epsilon="inf", loss_range=loss_range)["vacuous"]

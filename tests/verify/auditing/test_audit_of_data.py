@@ -1,12 +1,15 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import verify
+from empirical.audit.results import Comparison
 from symbolic.errors import InputError
+from verify.auditing.presentation import shuffled_notes
 
 QUICK = {"label": "y", "group": "site", "runs": 10, "pools": 0, "shuffled": False}
 
@@ -115,3 +118,43 @@ def test_an_audit_does_not_import_torch(tmp_path):
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
+
+
+def uneven_sites():
+    """Site k has k + 2 rows."""
+    return sites().query("id % 10 < site + 2 and site < 8")
+
+
+@pytest.mark.parametrize("weights", ["clients", "rows"])
+def test_the_server_weighs_clients_as_the_risks_do(weights):
+    def train(training):
+        homes = np.array([rows.home.iloc[0] for rows, _ in training.clients])
+        masses = homes + 2 if weights == "rows" else np.ones(len(homes))
+        np.testing.assert_allclose(training.weights, masses / masses.sum())
+        return lambda rows: np.zeros(len(rows), int)
+
+    verify.audit(uneven_sites(), model=train, weights=weights, preprocess=False, **QUICK)
+
+
+def test_shuffling_leaves_the_risk_of_a_fixed_model_as_it_is():
+    """It errs on the smallest of 8 sites alone, wherever those rows are dealt."""
+
+    def train(training):
+        return lambda rows: np.where(rows.home == 0, 1, rows.home % 2)
+
+    options = QUICK | {"shuffled": True, "preprocess": False, "runs": 20}
+    found = verify.audit(uneven_sites(), model=train, **options)
+    risks = [(row.real, row.shuffled) for row in found.shuffled if row.quantity.endswith("risk")]
+    np.testing.assert_allclose(risks, np.full((2, 2), 1 / 8))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words"),
+    [(0.1, 0.3, "gap is larger"), (-0.3, -0.1, "gap is smaller"), (-0.1, 0.3, "holds zero")],
+)
+def test_the_sentence_on_shuffling_follows_the_interval(low, high, words):
+    middle = (low + high) / 2
+    compared = Comparison(
+        quantity="total gap", real=middle, shuffled=0, difference=middle, low=low, high=high
+    )
+    assert words in shuffled_notes(SimpleNamespace(shuffled=[compared]))[0]

@@ -181,3 +181,10 @@ def test_an_edited_plan_is_refused(plan, old, new, message):
 def test_no_plan_is_written_whose_losses_could_not_be_read_back():
     with pytest.raises(InputError, match="past the limit"):
         make_plan(SITES, group="site", pools=1000, masks=1000)
+
+
+def test_the_heterogeneity_of_a_plan_reads_the_unseen_losses_alone(plan):
+    runs, unseen = run_plan(plan), np.random.default_rng(0).random(24)
+    runs["loss"] = np.where(runs.loss == 1, unseen[runs.row], runs.row // 4)
+    (found,) = verify.audit_losses(runs, plan=plan).heterogeneity
+    assert found.observed == pytest.approx(unseen.reshape(6, 4).mean(axis=1).var() / unseen.var())

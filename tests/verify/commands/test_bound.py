@@ -157,3 +157,10 @@ assert not {{"torch", "numba"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, cwd=tmp_path)
     assert (tmp_path / "n.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_sweeps_and_solutions_are_rounded_up_too(bound):
+    # The values are 0.13699607... and 2 / sqrt(332) = 0.10976425...
+    assert "0.136997" in bound("hd-inverse c=0 --sweep y=0.1,0.2")[1]
+    solved = bound(f"svm-rademacher-client K=2 {BALL} --solve n --target 0.1098")[1]
+    assert "is 0.109765 at n=332" in solved
