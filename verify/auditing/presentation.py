@@ -39,7 +39,7 @@ def unattributed(audit: Measurement) -> float | None:
     if audit.total.gap is None or len(gaps) < len(audit.layers):
         return None
     rest = audit.total.gap - sum(gaps)
-    return rest if abs(rest) > 1e-9 * max(risk.risk for risk in audit.risks) + 1e-15 else 0.0
+    return rest if abs(rest) > 1e-9 * max(abs(risk.risk) for risk in audit.risks) + 1e-15 else 0.0
 
 
 def setup_lines(audit: Measurement) -> list[str]:

@@ -27,7 +27,7 @@ def _parse(text: Any, decimal: str) -> Floats:
     mark, thousands = re.escape(decimal), f"[{_OTHER_MARK[decimal]}{_SPACES}'\u2019]"
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{thousands}[0-9]{{3}})+)"
     number = rf"[+-]?(?:(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?|[iI]nf)"
-    percent = np.asarray(text.str.endswith("%"), np.bool_)
+    percent = np.asarray(text.str.contains("%", regex=False), np.bool_)
     bare = text
     if text.str.contains("[%$€£¥(\u2212]").any():
         bare = text.str.replace("\u2212", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)

@@ -188,3 +188,28 @@ def test_the_heterogeneity_of_a_plan_reads_the_unseen_losses_alone(plan):
     runs["loss"] = np.where(runs.loss == 1, unseen[runs.row], runs.row // 4)
     (found,) = verify.audit_losses(runs, plan=plan).heterogeneity
     assert found.observed == pytest.approx(unseen.reshape(6, 4).mean(axis=1).var() / unseen.var())
+
+
+@pytest.mark.parametrize("shift", [0, -1, -1000 / 3])
+def test_rounding_is_not_reported_as_a_part_of_the_gap(shift):
+    for seed in range(4):
+        table = losses(5).assign(loss=np.random.default_rng(seed).random(40) + shift)
+        assert verify.audit_losses(table).as_json()["unattributed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [
+        ("(1.5)", -1.5),
+        ("\u22121.5", -1.5),
+        ("12.5%", 0.125),
+        ("(25%)", -0.25),
+        ("$1,234.5", 1234.5),
+        ("($2.5)", -2.5),
+        ("1 234.5 €", 1234.5),
+        ("-1.5E-2", -0.015),
+    ],
+)
+def test_a_loss_is_read_as_a_spreadsheet_shows_it(cell, number):
+    found = verify.audit_losses(losses(2).assign(loss=cell))
+    assert [risk.risk for risk in found.risks] == pytest.approx([number] * 3)
