@@ -119,3 +119,17 @@ def test_a_torch_round_against_the_weighted_gradients_of_the_clients():
     predict = TorchFedAvg(from_zero, rounds=1, step=0.5)(training)
     expected = special.softmax(training.features @ model, axis=1)
     np.testing.assert_allclose(predict(training.features), expected, rtol=1e-5)
+
+
+def test_the_logistic_model_against_gradient_descent_with_a_falling_step():
+    """With one row a client, a round is one step along the weighted gradient."""
+    rng = np.random.default_rng(0)
+    features, labels, weights = rng.normal(size=(5, 2)), np.arange(5) % 3, rng.dirichlet([1] * 5)
+    training = TrainingSet(
+        features=features, labels=labels, starts=np.arange(6), weights=weights, classes=3, seed=0
+    )
+    rows, model = np.column_stack([features, np.ones(5)]), np.zeros((3, 3))
+    for step in np.array([3, 2, 1]) / np.square(rows).sum(axis=1).mean():
+        model += step * (weights * rows.T) @ (np.eye(3)[labels] - special.softmax(rows @ model, 1))
+    predict = choose_model("logistic", {"rounds": 3, "step": 3})[0](training)
+    np.testing.assert_allclose(predict(features), special.softmax(rows @ model, axis=1))

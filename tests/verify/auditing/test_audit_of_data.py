@@ -9,7 +9,7 @@ import pytest
 import verify
 from empirical.audit.results import Comparison
 from symbolic.errors import InputError
-from verify.auditing.presentation import shuffled_notes
+from verify.auditing.presentation import client_table, shuffled_notes
 
 QUICK = {"label": "y", "group": "site", "runs": 10, "pools": 0, "shuffled": False}
 
@@ -158,3 +158,29 @@ def test_the_sentence_on_shuffling_follows_the_interval(low, high, words):
         quantity="total gap", real=middle, shuffled=0, difference=middle, low=low, high=high
     )
     assert words in shuffled_notes(SimpleNamespace(shuffled=[compared]))[0]
+
+
+@pytest.mark.parametrize(
+    ("weights", "risk", "rival"), [("clients", 5 / 8, 3 / 8), ("rows", 5 / 11, 5 / 11)]
+)
+def test_the_majority_class_is_that_of_the_weighted_clients(weights, risk, rival):
+    """The 3 largest of 8 sites hold 24 of the 44 rows, and the model always gives their label."""
+    table = uneven_sites().assign(y=lambda rows: rows.site // 5)
+
+    def train(training):
+        return lambda rows: np.ones(len(rows), int)
+
+    found = verify.audit(table, model=train, weights=weights, **QUICK | {"runs": 20})
+    assert f"(risk {risk:.3g} against {rival:.3g})" in found.warnings[-1]
+
+
+def test_the_worst_clients_are_ranked_by_their_risk_as_new_ones_and_then_by_size():
+    """Sites 1 and 2 are right when they train and wrong when new; site 7 is the opposite."""
+
+    def train(training):
+        known = set(training.features.home)
+        wrong = list({1, 2} - known | {7} & known)
+        return lambda rows: (rows.home + rows.home.isin(wrong)) % 2
+
+    found = verify.audit(uneven_sites(), model=train, preprocess=False, **QUICK)
+    assert [row[0] for row in client_table(found, worst=4).rows] == ["2", "1", "7", "6"]
