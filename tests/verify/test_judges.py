@@ -65,3 +65,17 @@ def test_a_claim_splits_its_error_level_over_its_cells():
     cells = {name: student_interval(-9, 1, 99, error_level=0.001) for name in "ab"}
     with pytest.raises(ValueError, match="narrower"):
         judge_means(cells, runs=100, below=0)
+
+
+@pytest.mark.parametrize(
+    ("means", "remedy"),
+    [
+        ([-1, -0.1], "240,000 runs would decide it, for"),
+        ([1, 0.1, -0.01], "2,400 runs would decide it, against"),
+        ([-1, 0], "may not decide"),
+    ],
+)
+def test_support_needs_the_weakest_cell_and_refutation_the_strongest(means, remedy):
+    cells = {str(mean): student_interval(mean, 1, 99, error_level=0.0003) for mean in means}
+    # 100 (1.2816 + 3.6153)^2 = 2,398 runs clear a limit that is one standard error away.
+    assert remedy in judge_means(cells, runs=100, below=0).evidence.summary

@@ -1,7 +1,7 @@
 """Verdicts on measured means: the whole interval must lie on one side."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from empirical.statistics import Estimate, runs_to_resolve
 from verify.evidence import Evidence, Finding, Verdict
@@ -31,12 +31,7 @@ def judge_means(
         summary = f"The whole interval is on the wrong side at {'; '.join(wrong)} ({runs} runs)."
     elif undecided:
         verdict = Verdict.INCONCLUSIVE
-        needs = [_runs_needed(cells[name], runs, above, below) for name in undecided]
-        remedy = (
-            "The mean sits on the limit, so more runs may not decide it."
-            if None in needs
-            else f"About {max(filter(None, needs)):,} runs would decide an effect of this size."
-        )
+        remedy = _remedy([cells[name] for name in undecided], runs, above, below)
         summary = f"With {runs} runs the interval straddles at {'; '.join(undecided)}. {remedy}"
     else:
         verdict = Verdict.SUPPORTED
@@ -44,6 +39,19 @@ def judge_means(
     return Finding(verdict, Evidence(summary=summary, estimates=dict(cells)))
 
 
-def _runs_needed(cell: Estimate, runs: int, above: float, below: float) -> int | None:
-    nearest_limit = min(above, below, key=lambda limit: abs(cell.mean - limit))
-    return runs_to_resolve(cell, runs, threshold=nearest_limit)
+def _remedy(undecided: Sequence[Estimate], runs: int, above: float, below: float) -> str:
+    """One cell on the wrong side is enough to refute, but support needs every cell."""
+
+    def needed(cell: Estimate) -> float:
+        nearest_limit = min(above, below, key=lambda limit: abs(cell.mean - limit))
+        return runs_to_resolve(cell, runs, threshold=nearest_limit) or math.inf
+
+    against = [needed(cell) for cell in undecided if not above <= cell.mean <= below]
+    more = min(against) if against else max(map(needed, undecided))
+    if more == math.inf:
+        return "The mean sits on the limit, so more runs may not decide it."
+    unit = 10 ** max(0, len(str(more)) - 2)
+    return (
+        f"If the means stayed as they are, about {math.ceil(more / unit) * unit:,} runs would "
+        f"decide it, {'against' if against else 'for'} the statement."
+    )

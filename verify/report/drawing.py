@@ -80,13 +80,15 @@ def _slots(panel: Panel) -> int:
 
 def _legend_columns(panel: Panel) -> int:
     longest = max((len(series.label) for series in panel.series), default=0)
-    return max(1, min(3, 64 // (longest + 9)))
+    return 1 if panel.kind == "rows" else max(1, min(3, 64 // (longest + 9)))
 
 
 def _height(panel: Panel) -> float:
-    legend = 0.19 * math.ceil(len(panel.series) / _legend_columns(panel))
+    """With room for the legend, so that neighbouring panels' axes line up."""
+    lines = math.ceil(len(panel.series) / _legend_columns(panel))
+    legend = 0.25 + 0.165 * lines if len(panel.series) > 1 else 0
     if panel.kind == "rows":
-        return 1.1 + legend + len(_categories(panel)) * max(0.3, 0.11 * _slots(panel))
+        return 0.9 + legend + len(_categories(panel)) * max(0.3, 0.11 * _slots(panel))
     return 3.0 + legend
 
 
@@ -128,7 +130,7 @@ def _fill(axes: Axes, panel: Panel) -> None:
             loc="upper center",
             bbox_to_anchor=(0.5, 0),
             borderaxespad=4.2 + 1.3 * (len(panel.y_label if sideways else "") > 38 or categorical),
-            ncols=1 if sideways else _legend_columns(panel),
+            ncols=_legend_columns(panel),
             frameon=False,
             fontsize=8,
         )
