@@ -3,7 +3,6 @@
 The targets are 10 s and 1 GB for a million losses, and 30 s for a table of 1,934 rows.
 """
 
-import os
 import subprocess
 import sys
 
@@ -13,18 +12,20 @@ import pytest
 
 from empirical.audit.plans import make_plan
 
+# A process inherits its parent's peak memory, so a small one stands between pytest and the command.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def run_audit(benchmark, *arguments):
-    command = [sys.executable, "-c", "from verify.cli import main; main()", "audit"]
-
-    def run():
-        with subprocess.Popen([*command, *map(str, arguments)], stdout=subprocess.DEVNULL) as child:
-            return os.wait4(child.pid, 0)[1:]
-
-    status, usage = benchmark.pedantic(run, rounds=1)
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"\n{benchmark.name}: {usage.ru_utime + usage.ru_stime:.1f} CPU s, {megabytes:.0f} MB")
-    assert status == 0
+    audit = [sys.executable, "-c", "from verify.cli import main; main()", "audit"]
+    command = [sys.executable, "-c", LAUNCHER, *audit, *map(str, arguments)]
+    peak = int(benchmark.pedantic(subprocess.check_output, (command,), rounds=1))
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"\n{benchmark.name}: {benchmark.stats['min']:.1f} s, {megabytes:.0f} MB")
 
 
 @pytest.mark.parametrize(
