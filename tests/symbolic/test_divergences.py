@@ -111,3 +111,11 @@ def test_rounding_goes_outward():
         assert math.nextafter(round_down(third), 1) == round_up(third)
     assert round_up(arb(0.5)) == round_down(arb(0.5)) == 0.5
     assert round_up(arb.nan()) == math.inf
+
+
+@pytest.mark.parametrize("x", [0, 1e-9, 0.11, 0.5])
+def test_the_entropy_and_its_inverse_are_in_nats(x):
+    with mpmath.workdps(40):
+        nats = float(entropy(mpmath.mpf(x)))
+    assert symbolic.h_b(x) == pytest.approx(nats, rel=1e-13)
+    assert symbolic.h_b_inverse(nats) == pytest.approx(x, rel=1e-6)
