@@ -3,10 +3,6 @@
 import sympy
 
 
-def shown(expression: sympy.Expr) -> str:
-    return str(sympy.latex(expression, ln_notation=True))
-
-
 def same(left: sympy.Expr, right: sympy.Expr) -> bool:
     difference = sympy.sympify(left - right)
     return bool(sympy.cancel(difference) == 0 or sympy.simplify(difference) == 0)

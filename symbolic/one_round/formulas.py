@@ -9,6 +9,7 @@ import sympy
 from sympy import log, sqrt
 
 from symbolic.divergences import HdInverse, h_d, h_d_ball, h_d_inverse
+from symbolic.latex import shown
 
 n, K, delta = sympy.symbols("n K delta", positive=True)
 c_n, M_n = sympy.symbols("c_n M_n", positive=True)
@@ -56,8 +57,11 @@ class Inequality:
 
     @property
     def latex(self) -> str:
-        left, right = (sympy.latex(side, ln_notation=True) for side in (self.left, self.right))
-        return rf"{left} \le {right}"
+        return rf"{shown(self.left)} \le {shown(self.right)}"
+
+    @property
+    def uses_ghosts(self) -> bool:
+        return bool(self.left.has(ghost_risk))
 
 
 THEOREM_1 = Inequality(gap, sqrt(2 * cmi_pairs / n))

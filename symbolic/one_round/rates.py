@@ -8,8 +8,9 @@ from sympy import log, oo, sqrt
 
 from symbolic.balls import enclose
 from symbolic.derivation import Step
+from symbolic.latex import shown
 from symbolic.one_round import formulas
-from symbolic.one_round.algebra import same, shown
+from symbolic.one_round.algebra import same
 from symbolic.one_round.formulas import (
     REALISABLE_COROLLARY,
     SQUARE_ROOT_COROLLARY,

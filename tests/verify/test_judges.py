@@ -5,7 +5,7 @@ from flint import arb
 
 from empirical.statistics import student_interval
 from symbolic.derivation import Step
-from verify.judges.derivations import judge_steps
+from verify.judges.derivations import judge_steps, judge_vacuity
 from verify.judges.instances import judge_instances
 from verify.judges.measurements import cell_error_level, judge_means
 
@@ -79,3 +79,8 @@ def test_support_needs_the_weakest_cell_and_refutation_the_strongest(means, reme
     cells = {str(mean): student_interval(mean, 1, 99, error_level=0.0003) for mean in means}
     # 100 (1.2816 + 3.6153)^2 = 2,398 runs clear a limit that is one standard error away.
     assert remedy in judge_means(cells, runs=100, below=0).evidence.summary
+
+
+def test_only_checked_steps_show_a_bound_vacuous():
+    verdicts = [judge_vacuity([Step("a", "x", checked)], "").verdict for checked in (True, False)]
+    assert verdicts == ["vacuous", "inconclusive"]

@@ -14,3 +14,11 @@ def judge_steps(steps: Sequence[Step]) -> Finding:
         return Finding(Verdict.INCONCLUSIVE, Evidence(summary=summary, steps=list(steps)))
     summary = "Every step was checked by exact algebra or ball arithmetic."
     return Finding(Verdict.PROVED, Evidence(summary=summary, steps=list(steps)))
+
+
+def judge_vacuity(steps: Sequence[Step], summary: str) -> Finding:
+    """``vacuous`` if the steps, which show that a bound says nothing, all checked."""
+    finding = judge_steps(steps)
+    if finding.verdict is not Verdict.PROVED:
+        return finding
+    return Finding(Verdict.VACUOUS, Evidence(summary=summary, steps=list(steps)))

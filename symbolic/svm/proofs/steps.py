@@ -16,14 +16,11 @@ from sympy import Max, log, oo
 
 from symbolic.balls import enclose
 from symbolic.derivation import Step
+from symbolic.latex import shown
 
 # The cuts of each symbol's range. A positive symbol that is left out takes every such value.
 Ranges = Mapping[sympy.Symbol, Sequence[Any]]
 Placement = dict[sympy.Symbol, sympy.Expr]
-
-
-def shown(expression: Any) -> str:
-    return str(sympy.latex(expression, ln_notation=True))
 
 
 def equal(reason: str, left: Any, right: Any) -> Step:

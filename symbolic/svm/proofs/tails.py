@@ -4,7 +4,8 @@ import sympy
 from sympy import Rational, exp, log, oo, pi, sqrt
 
 from symbolic.derivation import Step
-from symbolic.svm.proofs.steps import at_most, at_most_by_slope, equal, shown
+from symbolic.latex import shown
+from symbolic.svm.proofs.steps import at_most, at_most_by_slope, equal
 from symbolic.svm.symbols import m, sigma
 from symbolic.svm.tails import CHERNOFF_EXPONENT, NormalTail, s, t
 

@@ -6,6 +6,7 @@ import pytest
 import sympy
 from flint import fmpq
 
+from symbolic.latex import shown
 from symbolic.one_round import algebra, derivations, formulas, lemma2, rates
 from symbolic.one_round.formulas import K, n
 
@@ -55,8 +56,8 @@ def test_a_wrong_rate_or_witness_does_not_close(derive, wrong):
 
 def test_the_sharp_constant_halves_the_logarithm():
     sharp, printed = (step.latex for step in rates.derive_theorem_5_rates()[-2:])
-    assert algebra.shown(sympy.log(n) / (2 * n * sympy.log(2))) in sharp
-    assert algebra.shown(sympy.log(n) / (n * sympy.log(2))) in printed
+    assert shown(sympy.log(n) / (2 * n * sympy.log(2))) in sharp
+    assert shown(sympy.log(n) / (n * sympy.log(2))) in printed
 
 
 def test_the_checks_say_no_to_false_facts():

@@ -1,7 +1,6 @@
 """Theorems 4 and 5: the risks against the information that a random subset leaks."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import sympy
 from flint import ctx
@@ -25,7 +24,7 @@ from symbolic.one_round.memoriser import LargeMemoriser
 from verify.claim import DERIVED_HERE, HETEROGENEITY_PAPER, Claim, Context, Erratum, Note
 from verify.claims.one_round.expectations import BITS, from_size, on_federations, twin
 from verify.evidence import Finding, Verdict
-from verify.judges.derivations import judge_steps
+from verify.judges.derivations import judge_steps, judge_vacuity
 
 
 def _when_realisable(bound: Inequality) -> Callable[[Context], Finding]:
@@ -49,11 +48,8 @@ def _theorem_5_for_every_size(context: Context) -> Finding:
 
 
 def _logarithm_outside(context: Context) -> Finding:
-    finding = judge_steps(derivations.derive_inverse_is_one(4))
-    if finding.verdict is not Verdict.PROVED:
-        return finding
     summary = "From n = 4 the bound on the risk is 1, the most that a risk can be."
-    return Finding(Verdict.VACUOUS, replace(finding.evidence, summary=summary))
+    return judge_vacuity(derivations.derive_inverse_is_one(4), summary)
 
 
 CLAIMS = (

@@ -43,7 +43,7 @@ _MEMORISERS = tuple(Memorised(LargeMemoriser(n=n)) for n in (10, 32, 200))
 def _while_distinct(case: Memorised, bound: Inequality) -> list[tuple[arb, arb]]:
     """Both sides for each delta. A repeated point is far less likely than any of them."""
     with ctx.workprec(BITS):
-        values = case.memoriser.tail_values(ghosts=bound.left.has(formulas.ghost_risk))
+        values = case.memoriser.tail_values(ghosts=bound.uses_ghosts)
         return [
             (enclose(bound.left, values), enclose(bound.right, values | {delta: level}))
             for level in DELTAS
@@ -55,8 +55,7 @@ def _quantiles(case: Solved | Memorised, bound: Inequality) -> list[Sides]:
     """For each delta, the ratio of the two sides that only a chance of delta exceeds, and 1."""
     if isinstance(case, Memorised):
         return [(float(left / right), 1.0) for left, right in _while_distinct(case, bound)]
-    ghosts = bound.left.has(formulas.ghost_risk)
-    outcomes = case.solution.ghost_outcomes if ghosts else case.solution.gap_outcomes
+    outcomes = case.solution.ghost_outcomes if bound.uses_ghosts else case.solution.gap_outcomes
     left, sides = outcomes.values(bound.left, 1.0), []
     for level in DELTAS:
         ratios = left / outcomes.values(bound.right, level)
@@ -110,8 +109,9 @@ def _on_tails(
                 chance = case.memoriser.all_distinct()
                 return [(chance, arb(level)) for level, (left, right) in sides if left > right]
             failing = zip(DELTAS, _quantiles(case, bound), strict=True)
-            ghosts = bound.left.has(formulas.ghost_risk)
-            outcomes = case.enclosure.ghost_outcomes if ghosts else case.enclosure.gap_outcomes
+            outcomes = (
+                case.enclosure.ghost_outcomes if bound.uses_ghosts else case.enclosure.gap_outcomes
+            )
             return [
                 (certain_violation(outcomes, bound, level), arb(level))
                 for level, (ratio, _) in failing
@@ -135,8 +135,7 @@ def _with_best_prior_afterwards(bound: Inequality, context: Context) -> Finding:
     }
     with ctx.workprec(BITS):
         left, right = enclose(bound.left, values), enclose(bound.right, values)
-        ghosts = bound.left.has(formulas.ghost_risk)
-        chance = memoriser.no_ghost_seen() if ghosts else arb(1)
+        chance = memoriser.no_ghost_seen() if bound.uses_ghosts else arb(1)
         if not (left > right and chance > ball(level)):
             summary = "The memoriser does not break the bound."
             return Finding(Verdict.INCONCLUSIVE, Evidence(summary=summary))

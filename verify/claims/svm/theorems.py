@@ -1,13 +1,11 @@
 """Theorems 7 to 10: their constants, their special cases and their rates."""
 
-from dataclasses import replace
-
 from symbolic.svm.proofs import slips, special_cases, theorems
 from symbolic.svm.proofs.theorems import THEOREM_8_CONSTANT, THEOREM_10_CONSTANT
 from verify.claim import DERIVED_HERE, Claim, Context, Note
 from verify.claims.svm.checks import derived_after, erratum, paper, proved, refuted
 from verify.evidence import Finding, Verdict
-from verify.judges.derivations import judge_steps
+from verify.judges.derivations import judge_vacuity
 
 _REACH = r"$n \Delta (2M + r - 1) / (K \theta) \ge e$"
 _COMPRESSED = (
@@ -18,11 +16,8 @@ _FAR = r"$n \ge 2$ and $n \|a\| / \theta \ge 2$ for $a_1$, $a_2$ and their mean"
 
 
 def _theorem_9_as_printed(context: Context) -> Finding:
-    finding = judge_steps(theorems.theorem_9_is_trivial())
-    if finding.verdict is not Verdict.PROVED:
-        return finding
     summary = "The budget is above the largest value of h_D, so the inverse is 1."
-    return replace(finding, verdict=Verdict.VACUOUS).adding(summary=summary)
+    return judge_vacuity(theorems.theorem_9_is_trivial(), summary)
 
 
 CLAIMS = (
